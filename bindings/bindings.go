@@ -1,0 +1,11 @@
+// Package bindings holds the builtins, each written once for both languages.
+package bindings
+
+import (
+	"github.com/mcpscript/mcpscript/internal/builtin"
+)
+
+// Modules returns every module that a served script has, in the order of the reference.
+func Modules() []*builtin.Module {
+	return []*builtin.Module{}
+}

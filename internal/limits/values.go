@@ -1,0 +1,31 @@
+package limits
+
+// NestingDepth is how deeply lists and objects may nest, in a message or in a
+// script's value. A deeper one is an error.
+const NestingDepth = 512
+
+// IntegerDigits is the longest integer in JSON. A longer one is an error,
+// because reading it takes quadratic time.
+const IntegerDigits = 4300
+
+// ScriptBytes is the largest script or library file. A larger one does not load.
+const ScriptBytes = 8 << 20
+
+// ParallelWidth is how many items `parallel` runs at once unless its `limit=`
+// says otherwise. The rest wait their turn.
+const ParallelWidth = 32
+
+// ParallelMaxWidth is the largest `limit=` of `parallel`. A larger one is an error.
+const ParallelMaxWidth = 1024
+
+// ParallelDepth is how deeply calls of `parallel` may nest. A deeper one fails
+// the call as runaway recursion.
+const ParallelDepth = 16
+
+// PrintLineBytes is the longest unfinished line that a script's output holds
+// back. A longer one is written in pieces.
+const PrintLineBytes = 64 << 10
+
+// CompletionValues is the most values in one completion, as the protocol
+// requires. The answer says that there are more.
+const CompletionValues = 100
