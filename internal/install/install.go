@@ -1,0 +1,124 @@
+// Package install adds a server to a host's config, and removes it again.
+//
+// A config belongs to its user, so it is never decoded and written out afresh.
+// An edit splices text into the file and leaves every other byte as it was.
+package install
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+const program = "mcpscript"
+
+// A Server is an entry in a host's config.
+type Server struct {
+	Name    string
+	Command string
+	Args    []string
+	Env     map[string]string
+
+	// Replace lets the server take the name from one that mcpscript does not run.
+	Replace bool
+}
+
+// A Config is one host's config file, which need not exist yet.
+type Config struct {
+	Host   Host
+	Path   string
+	DryRun bool // work out the Result, and write nothing
+}
+
+// A Result says what an edit did.
+type Result struct {
+	Changed  bool
+	Existed  bool     // the config had a server of that name
+	Others   []string // the names of its other servers
+	Diff     string   // in a dry run
+	Backup   string   // the file that holds the config as it was, if any
+	Warnings []string
+}
+
+// Add puts s in the config. An entry from an earlier Add is brought up to
+// date in place, and keeps the variables and settings that s does not name.
+func (c Config) Add(s Server) (Result, error) {
+	if err := c.Host.check(s); err != nil {
+		return Result{}, err
+	}
+	result, err := c.edit(s.Name, func(d *document, old any) error {
+		if entry, ok := old.(map[string]any); ok && runsMcpscript(entry, s.Command) {
+			return d.update([]string{c.Host.key, s.Name}, entry, c.Host.entry(s))
+		}
+		if old != nil && !s.Replace {
+			return fmt.Errorf("another program is installed as %q; choose another name with --name, or pass --name %s to replace it", s.Name, s.Name)
+		}
+		if err := d.remove(c.Host.key, s.Name); err != nil {
+			return err
+		}
+		return d.set([]string{c.Host.key, s.Name}, c.Host.entry(s))
+	})
+	result.Warnings = append(result.Warnings, c.Host.warnings(s)...)
+	return result, err
+}
+
+// Remove takes the named server out of the config, if it is there.
+func (c Config) Remove(name string) (Result, error) {
+	return c.edit(name, func(d *document, _ any) error { return d.remove(c.Host.key, name) })
+}
+
+// runsMcpscript reports whether an entry starts command, or mcpscript from
+// some other folder.
+func runsMcpscript(entry map[string]any, command string) bool {
+	old, _ := entry["command"].(string)
+	base := old[strings.LastIndexAny(old, `/\`)+1:]
+	return old == command || strings.TrimSuffix(strings.ToLower(base), ".exe") == program
+}
+
+func (h Host) entry(s Server) object {
+	var entry, env object
+	if h.typed {
+		entry = append(entry, field{"type", "stdio"})
+	}
+	entry = append(entry, field{"command", s.Command}, field{"args", s.Args})
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		env = append(env, field{name, s.Env[name]})
+	}
+	if env != nil {
+		entry = append(entry, field{"env", env})
+	}
+	return entry
+}
+
+func (s Server) values() []string {
+	return slices.Concat([]string{s.Command}, s.Args, slices.Sorted(maps.Values(s.Env)))
+}
+
+func (h Host) check(s Server) error {
+	if s.Name == "" {
+		return errors.New("the server's name is empty; give one with --name")
+	}
+	if h.noUnderscore && strings.Contains(s.Name, "_") {
+		return fmt.Errorf("%s takes no underscore in a server's name; try --name %s", h.Title, strings.ReplaceAll(s.Name, "_", "-"))
+	}
+	for _, text := range slices.Concat(s.values(), slices.Collect(maps.Keys(s.Env)), []string{s.Name}) {
+		if !utf8.ValidString(text) {
+			return fmt.Errorf("%q is not UTF-8, so no config can hold it; rename it", text)
+		}
+	}
+	return nil
+}
+
+func (h Host) warnings(s Server) (warnings []string) {
+	if !allPlain(s.Name) {
+		warnings = append(warnings, fmt.Sprintf("%s may refuse the name %q; letters, digits and - are safe", h.Title, s.Name))
+	}
+	// The value may be a secret, so the warning does not quote it.
+	if h.expands != "" && slices.ContainsFunc(s.values(), func(v string) bool { return strings.Contains(v, h.expands) }) {
+		warnings = append(warnings, fmt.Sprintf("a value contains %s, which %s reads as the start of a variable", h.expands, h.Title))
+	}
+	return warnings
+}
