@@ -1,0 +1,160 @@
+package lua51
+
+import (
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+func (s *State) openLibraries() {
+	globals := s.L.G.Global
+	globals.RawSetString("_G", globals)
+	globals.RawSetString("_VERSION", lua.LString("Lua 5.1"))
+	s.openBase()
+	s.library("coroutine", coroutineFunctions())
+	s.library("debug", []function{{"traceback", debugTraceback}})
+	s.openRest()
+}
+
+func (s *State) openBase() {
+	next, nextIndex := s.L.NewFunction(baseNext), s.L.NewFunction(ipairsStep)
+	s.L.G.Global.RawSetString("next", next)
+	s.register(s.L.G.Global, []function{
+		{"assert", baseAssert},
+		{"collectgarbage", baseCollectGarbage},
+		{"error", baseError},
+		{"getfenv", baseGetfenv},
+		{"getmetatable", func(l *lua.LState) int { return push(l, l.GetMetatable(checkAny(l, 1))) }},
+		{"ipairs", func(l *lua.LState) int { return push(l, nextIndex, checkTable(l, 1), lua.LNumber(0)) }},
+		{"load", baseLoad},
+		{"loadstring", baseLoad},
+		{"pairs", func(l *lua.LState) int { return basePairs(l, next) }},
+		{"pcall", basePcall},
+		{"rawequal", func(l *lua.LState) int { return push(l, lua.LBool(checkAny(l, 1) == checkAny(l, 2))) }},
+		{"rawget", func(l *lua.LState) int { return push(l, checkTable(l, 1).RawGet(checkAny(l, 2))) }},
+		{"rawlen", baseRawLen},
+		{"rawset", baseRawSet},
+		{"select", baseSelect},
+		{"setfenv", baseSetfenv},
+		{"setmetatable", baseSetMetatable},
+		{"tonumber", baseToNumber},
+		{"tostring", func(l *lua.LState) int { return pushString(l, ToString(l, checkAny(l, 1))) }},
+		{"type", baseType},
+		{"xpcall", baseXpcall},
+	})
+}
+
+// baseType returns constants, which cost no allocation.
+func baseType(l *lua.LState) int {
+	switch kind := checkAny(l, 1).Type(); kind {
+	case lua.LTNil:
+		return push(l, lua.LString("nil"))
+	case lua.LTNumber:
+		return push(l, lua.LString("number"))
+	case lua.LTString:
+		return push(l, lua.LString("string"))
+	case lua.LTTable:
+		return push(l, lua.LString("table"))
+	default:
+		return pushString(l, kind.String())
+	}
+}
+
+func baseNext(l *lua.LState) int {
+	key, value := nextEntry(checkTable(l, 1), l.Get(2))
+	if key == lua.LNil {
+		return push(l, key)
+	}
+	return push(l, key, value)
+}
+
+func basePairs(l *lua.LState, next lua.LValue) int {
+	if method := l.GetMetaField(l.Get(1), "__pairs"); method != lua.LNil {
+		push(l, method, l.Get(1))
+		l.Call(1, 3)
+		return 3
+	}
+	return push(l, next, checkTable(l, 1), lua.LNil)
+}
+
+func ipairsStep(l *lua.LState) int {
+	index := checkInt(l, 2) + 1
+	value := list{l, checkTable(l, 1)}.get(index)
+	if value == lua.LNil {
+		return 0
+	}
+	return push(l, lua.LNumber(index), value)
+}
+
+func baseRawLen(l *lua.LState) int {
+	if text, ok := l.Get(1).(lua.LString); ok {
+		return pushInt(l, len(text))
+	}
+	return pushInt(l, Len(checkTable(l, 1)))
+}
+
+func baseRawSet(l *lua.LState) int {
+	l.RawSet(checkTable(l, 1), checkAny(l, 2), checkAny(l, 3))
+	return push(l, l.Get(1))
+}
+
+func baseSelect(l *lua.LState) int {
+	count := l.GetTop() - 1
+	if text, ok := l.Get(1).(lua.LString); ok && strings.HasPrefix(string(text), "#") {
+		return pushInt(l, count)
+	}
+	first := checkInt(l, 1)
+	if first < 0 {
+		first += count + 1
+	}
+	if first < 1 {
+		badArgument(l, 1, "index out of range")
+	}
+	return max(0, count-first+1)
+}
+
+func baseSetMetatable(l *lua.LState) int {
+	table, metatable := checkTable(l, 1), l.Get(2)
+	if l.GetTop() < 2 || metatable != lua.LNil && metatable.Type() != lua.LTTable {
+		badArgument(l, 2, "nil or table expected")
+	}
+	if l.GetMetaField(table, "__metatable") != lua.LNil {
+		fail(l, "cannot change a protected metatable")
+	}
+	table.Metatable = metatable
+	return push(l, table)
+}
+
+func baseToNumber(l *lua.LState) int {
+	base := optInt(l, 2, 10)
+	if base == 10 {
+		if n, ok := asNumber(checkAny(l, 1)); ok {
+			return pushNumber(l, n)
+		}
+		return push(l, lua.LNil)
+	}
+	digits, negative := strings.CutPrefix(strings.Trim(checkString(l, 1), spaces), "-")
+	if base < 2 || base > 36 {
+		badArgument(l, 2, "base out of range")
+	}
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	if base == 16 && len(digits) > 2 && strings.EqualFold(digits[:2], "0x") {
+		digits = digits[2:]
+	}
+	if digits == "" {
+		return push(l, lua.LNil)
+	}
+	n := 0.0
+	for i := range len(digits) {
+		if digitValue(digits[i]) >= base {
+			return push(l, lua.LNil)
+		}
+		n = n*float64(base) + float64(digitValue(digits[i]))
+	}
+	if negative {
+		n = -n
+	}
+	return pushNumber(l, n)
+}

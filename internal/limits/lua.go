@@ -1,0 +1,43 @@
+package limits
+
+const (
+	// LuaCallDepth is how deep Lua functions may call each other. Past it the
+	// call ends in a recursion error.
+	LuaCallDepth = 16_000
+
+	// LuaCoroutineCallDepth is how deep Lua functions may call each other inside
+	// a coroutine. Past it the call ends in a recursion error.
+	LuaCoroutineCallDepth = 4_000
+
+	// LuaNesting is how many pcalls, coroutines and callbacks from builtins may
+	// run inside one another. Past it the call ends in a recursion error.
+	LuaNesting = 200
+
+	// LuaStackValues is how many arguments, results and locals a Lua call may
+	// hold at once. Past it the call ends in a recursion error.
+	LuaStackValues = 1 << 20
+
+	// LuaStringBytes is the longest string that Lua's operators and libraries
+	// build. Past it the call ends in a memory error.
+	LuaStringBytes = 256 << 20
+
+	// LuaArrayItems is the first index that a Lua table keeps in its hash part.
+	// Items from there on still work, but cost more.
+	LuaArrayItems = 1 << 22
+
+	// LuaSyntaxDepth is how deep Lua blocks and expressions may nest. Past it the
+	// script does not load.
+	LuaSyntaxDepth = 200
+
+	// LuaLocals is how many locals a Lua function may have in scope, and how many
+	// it may use from outer functions. Past it the script does not load.
+	LuaLocals = 200
+
+	// LuaPatternDepth is how many repeats and captures of a Lua pattern may be
+	// open at once. Past it the match is an error.
+	LuaPatternDepth = 5_000
+
+	// LuaPatternCaptures is how many captures a Lua pattern may have. Past it the
+	// match is an error.
+	LuaPatternCaptures = 32
+)
