@@ -2,10 +2,15 @@
 package bindings
 
 import (
+	"github.com/mcpscript/mcpscript/bindings/internal/clock"
+	"github.com/mcpscript/mcpscript/bindings/internal/formats"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 )
 
 // Modules returns every module that a served script has, in the order of the reference.
 func Modules() []*builtin.Module {
-	return []*builtin.Module{}
+	return []*builtin.Module{
+		formats.JSONModule(),
+		clock.Module(),
+	}
 }
