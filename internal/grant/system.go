@@ -1,0 +1,60 @@
+package grant
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const streamsVariable = "MCPSCRIPT_STREAMS"
+
+// StreamsEnv returns an entry for the worker's environment. It identifies the
+// files that this process's stdin and stdout are redirected to, which scripts
+// may then not open under any name.
+func StreamsEnv() string {
+	var ids []string
+	for _, stream := range []*os.File{os.Stdin, os.Stdout} {
+		if info, err := stream.Stat(); err == nil && info.Mode().IsRegular() {
+			ids = append(ids, openFileID(stream, info))
+		}
+	}
+	return streamsVariable + "=" + strings.Join(ids, " ")
+}
+
+// checkSystem refuses the files that are a way into a process.
+func checkSystem(name string, e entry, access Access) error {
+	if streams := os.Getenv(streamsVariable); streams != "" && e.isRegular() && slices.Contains(strings.Fields(streams), fileID(e)) {
+		return never(name, "is the server's stdin or stdout")
+	}
+	if within("/dev/fd", e.path) && e.info != nil && e.info.Mode()&fs.ModeSymlink == 0 {
+		return never(name, errDescriptor.Error())
+	}
+	if e.isRegular() && e.mayBeProcfs() && onProcfs(e.path) && (access == Write || !isHarmlessProcFile(e.path)) {
+		return never(name, "gives access to the memory, variables or settings of running programs")
+	}
+	return nil
+}
+
+// mayBeProcfs saves most files a system call: those in /proc take no disk space.
+func (e entry) mayBeProcfs() bool { return e.info.Size() == 0 || filepath.Base(e.path) == "kcore" }
+
+// isHarmlessProcFile accepts what describes the machine, and a process's statistics.
+func isHarmlessProcFile(path string) bool {
+	name, dir := filepath.Base(path), filepath.Dir(path)
+	isProcess := func(element string) bool { return element != "" && strings.Trim(element, "0123456789") == "" }
+	if !slices.ContainsFunc(strings.Split(dir, separator), isProcess) {
+		return !slices.Contains([]string{"kcore", "kmsg", "vmcore"}, name)
+	}
+	return filepath.Base(dir) == "net" || slices.Contains([]string{"stat", "statm", "status", "comm", "mounts", "limits"}, name)
+}
+
+// checkOpenable refuses pipes, sockets and devices. Opening one can wait for
+// ever, or reach a terminal or another program's input.
+func checkOpenable(name string, info fs.FileInfo) error {
+	if info != nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice|fs.ModeCharDevice) != 0 {
+		return never(name, "is a pipe, socket or device, not a file")
+	}
+	return nil
+}
