@@ -1,0 +1,117 @@
+package star
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/decl"
+)
+
+// A failure is the error of fail().
+type failure string
+
+func (f failure) Error() string { return string(f) }
+
+// A builtinError comes from a declared builtin, which gives its own advice.
+type builtinError struct{ error }
+
+func positionOf(p syntax.Position) decl.Position {
+	return decl.Position{File: p.Filename(), Line: int(p.Line), Col: int(p.Col)}
+}
+
+// scriptError converts an error that came out of the interpreter.
+func (t *thread) scriptError(err error) *builtin.Error {
+	eval, ok := err.(*starlark.EvalError)
+	if !ok {
+		if known, ok := err.(*builtin.Error); ok {
+			return known
+		}
+		return &builtin.Error{Message: err.Error(), At: t.Caller(), Cause: err}
+	}
+	if eval != t.lastEval {
+		t.lastEval, t.lastError = eval, t.explain(eval)
+	}
+	return t.lastError
+}
+
+// interpreterError converts a builtin's error on its way into the interpreter.
+func (t *thread) interpreterError(err error) error {
+	if known, ok := err.(*builtin.Error); ok && known == t.lastError {
+		return t.lastEval
+	}
+	return builtinError{err}
+}
+
+func (t *thread) explain(eval *starlark.EvalError) *builtin.Error {
+	e := &builtin.Error{Message: eval.Msg, Cause: eval.Unwrap()}
+	switch cause := e.Cause.(type) {
+	case failure:
+		e.Deliberate, e.Cause = true, nil
+	case builtinError:
+		e.Cause = cause.error
+		if inner, ok := cause.error.(*builtin.Error); ok {
+			*e = *inner // from a callback, or about a declaration
+		}
+	default:
+		if inLibrary, ok := errors.AsType[*builtin.Error](cause); ok {
+			return inLibrary
+		}
+		if t.stopped != nil {
+			e.Message, e.Cause = t.stopped.Error(), t.stopped
+		} else {
+			e.Message = withAdvice(e.Message, t.program.advice(e.Message))
+		}
+	}
+	frames := scriptFrames(eval)
+	if e.At.File == "" && len(frames) > 0 {
+		e.At = positionOf(frames.At(0).Pos)
+	}
+	if e.Traceback == "" {
+		e.Traceback = traceback(frames)
+	}
+	return e
+}
+
+func (p *program) advice(message string) string {
+	// Assigning to a global inside a function makes a local of the same name.
+	if rest, ok := strings.CutPrefix(message, "local variable "); ok {
+		name, _, _ := strings.Cut(rest, " ")
+		if slices.ContainsFunc(p.files, func(f *file) bool { return slices.Contains(f.names, name) }) {
+			return "a function cannot assign to a global; " + pysrc.StoreAdvice
+		}
+	}
+	return adviceForMessage(message)
+}
+
+// scriptFrames returns the places in scripts that led to an error.
+func scriptFrames(eval *starlark.EvalError) starlark.CallStack {
+	frames := slices.DeleteFunc(slices.Clone(eval.CallStack), func(f starlark.CallFrame) bool { return f.Pos.Line == 0 })
+	if len(frames) > 1 && frames.At(0) == eval.CallStack.At(0) && strings.HasPrefix(eval.Msg, "function "+frames.At(0).Name+" ") {
+		frames.Pop() // wrong arguments are the caller's fault
+	}
+	return frames
+}
+
+func traceback(frames starlark.CallStack) string {
+	const shownAtEachEnd = 10
+	if len(frames) == 0 {
+		return ""
+	}
+	var text strings.Builder
+	text.WriteString("Traceback (most recent call last):")
+	for i, frame := range frames {
+		if i < shownAtEachEnd || i >= len(frames)-shownAtEachEnd {
+			fmt.Fprintf(&text, "\n  %s: in %s", frame.Pos, frame.Name)
+		} else if i == shownAtEachEnd {
+			fmt.Fprintf(&text, "\n  … %d more", len(frames)-2*shownAtEachEnd)
+		}
+	}
+	return text.String()
+}

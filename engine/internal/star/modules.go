@@ -1,0 +1,141 @@
+package star
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+// This file presents the declared builtins as Starlark values.
+
+type module struct {
+	*builtin.Module
+	script *builtin.Script
+	funcs  map[string]*declared
+}
+
+func newModule(m *builtin.Module, script *builtin.Script) *module {
+	funcs := make(map[string]*declared, len(m.Funcs))
+	for _, f := range m.Funcs {
+		funcs[f.Name] = &declared{f, m.Name + "." + f.Name, nil}
+	}
+	return &module{m, script, funcs}
+}
+
+func (m *module) String() string        { return "<module " + m.Name + ">" }
+func (m *module) Type() string          { return "module" }
+func (m *module) Freeze()               {}
+func (m *module) Truth() starlark.Bool  { return true }
+func (m *module) Hash() (uint32, error) { return starlark.String(m.Name).Hash() }
+
+func (m *module) Attr(name string) (starlark.Value, error) {
+	if f := m.funcs[name]; f != nil {
+		return f, nil
+	}
+	for _, constant := range m.Constants {
+		if constant.Name == name {
+			return importValue(constant.Get(m.script))
+		}
+	}
+	return nil, noMember(m.Name, name, m.AttrNames())
+}
+
+func (m *module) AttrNames() []string {
+	names := funcNames(m.Funcs)
+	for _, constant := range m.Constants {
+		names = append(names, constant.Name)
+	}
+	return names
+}
+
+func funcNames(funcs []*builtin.Func) []string {
+	names := make([]string, len(funcs))
+	for i, f := range funcs {
+		names[i] = f.Name
+	}
+	return names
+}
+
+func noMember(owner, name string, members []string) error {
+	meant := name
+	if usual := usualName(name); slices.Contains(members, usual) {
+		meant = usual
+	}
+	message := fmt.Sprintf("%s has no member %q%s", owner, name, suggest.Hint(meant, members))
+	if len(members) > 0 {
+		message += "\nit has " + strings.Join(members, ", ")
+	}
+	return errors.New(message)
+}
+
+// An object is a Go value that a builtin returned.
+type object struct{ *builtin.Object }
+
+func (o object) Type() string          { return o.TypeName() }
+func (o object) String() string        { return "<" + o.TypeName() + ">" }
+func (o object) Freeze()               {}
+func (o object) Truth() starlark.Bool  { return true }
+func (o object) Hash() (uint32, error) { return 0, fmt.Errorf("unhashable type: %s", o.TypeName()) }
+
+func (o object) Attr(name string) (starlark.Value, error) {
+	for _, attr := range o.Object.Type.Attrs {
+		if attr.Name == name {
+			return importValue(attr.Get(o.Receiver))
+		}
+	}
+	for _, method := range o.Object.Type.Methods {
+		if method.Name == name {
+			return &declared{method, o.TypeName() + "." + name, o.Receiver}, nil
+		}
+	}
+	return nil, noMember(o.TypeName(), name, o.AttrNames())
+}
+
+func (o object) AttrNames() []string {
+	var names []string
+	for _, attr := range o.Object.Type.Attrs {
+		names = append(names, attr.Name)
+	}
+	return append(names, funcNames(o.Object.Type.Methods)...)
+}
+
+// A declared is a builtin function, or a method with its receiver.
+type declared struct {
+	f        *builtin.Func
+	name     string // as in messages: "http.get"
+	receiver any
+}
+
+func (d *declared) Name() string          { return d.name }
+func (d *declared) String() string        { return "<built-in function " + d.name + ">" }
+func (d *declared) Type() string          { return "builtin_function_or_method" }
+func (d *declared) Freeze()               {}
+func (d *declared) Truth() starlark.Bool  { return true }
+func (d *declared) Hash() (uint32, error) { return starlark.String(d.name).Hash() }
+
+func (d *declared) CallInternal(on *starlark.Thread, positional starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
+	t := threadOf(on)
+	args := builtin.Args{Positional: make([]value.Value, len(positional)), Named: make(value.Dict, len(named))}
+	for i, v := range positional {
+		args.Positional[i] = t.program.export(v)
+	}
+	for i, pair := range named {
+		args.Named[i] = value.F(string(pair[0].(starlark.String)), t.program.export(pair[1]))
+	}
+	result, err := d.f.Invoke(t.call, d.name, d.receiver, args)
+	if err != nil {
+		return nil, t.interpreterError(err)
+	}
+	v, err := importValue(result)
+	if err != nil {
+		return nil, builtinError{fmt.Errorf("%s: %w", d.name, err)}
+	}
+	return v, nil
+}

@@ -1,0 +1,94 @@
+package star
+
+import (
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+)
+
+// A scope holds the names that every file starts with. It makes a module's
+// value only when a file mentions it, which keeps loading quick.
+type scope struct {
+	modules []*builtin.Module
+	script  *builtin.Script
+	values  starlark.StringDict
+}
+
+func newScope(modules []*builtin.Module, script *builtin.Script) *scope {
+	s := &scope{modules, script, starlark.StringDict{}}
+	for _, m := range modules {
+		if m.Name == "" {
+			for _, f := range m.Funcs {
+				s.values[f.Name] = &declared{f, f.Name, nil}
+			}
+		}
+	}
+	for _, b := range [...]*starlark.Builtin{
+		starlark.NewBuiltin("print", printValues), starlark.NewBuiltin("fail", fail),
+		starlark.NewBuiltin("sum", sum), starlark.NewBuiltin("round", round), starlark.NewBuiltin("format", format),
+	} {
+		s.values[b.Name()] = b
+	}
+	return s
+}
+
+// declare reports whether name is in the scope, and gives it its value.
+func (s *scope) declare(name string) bool {
+	if s.values.Has(name) {
+		return true
+	}
+	m := s.module(name)
+	if m != nil {
+		s.values[name] = newModule(m, s.script)
+	}
+	return m != nil
+}
+
+func (s *scope) module(name string) *builtin.Module {
+	if i := slices.IndexFunc(s.modules, func(m *builtin.Module) bool { return m.Name == name }); i >= 0 && name != "" {
+		return s.modules[i]
+	}
+	return nil
+}
+
+func (s *scope) all() []string {
+	names := append(s.values.Keys(), starlark.Universe.Keys()...)
+	for _, m := range s.modules {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+func printValues(t *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	separator, end, flush := " ", "\n", false
+	if err := starlark.UnpackArgs(b.Name(), nil, kwargs, "sep??", &separator, "end??", &end, "flush??", &flush); err != nil {
+		return nil, err
+	}
+	threadOf(t).call.Write(join(args, separator) + end)
+	return starlark.None, nil
+}
+
+func fail(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
+	separator := " "
+	if err := starlark.UnpackArgs(b.Name(), nil, kwargs, "sep??", &separator); err != nil {
+		return nil, err
+	}
+	if len(args) == 0 {
+		return nil, failure("failed")
+	}
+	return nil, failure(join(args, separator))
+}
+
+func join(values starlark.Tuple, separator string) string {
+	texts := make([]string, len(values))
+	for i, v := range values {
+		var isText bool
+		if texts[i], isText = starlark.AsString(v); !isText {
+			texts[i] = v.String()
+		}
+	}
+	return strings.Join(texts, separator)
+}

@@ -1,0 +1,131 @@
+// Package star runs Starlark scripts, on go.starlark.net.
+package star
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"go.starlark.net/starlark"
+
+	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/internal/builtin"
+)
+
+const extension = ".star"
+
+// Language returns Starlark, for the engine.
+func Language() script.Language {
+	return script.Language{Name: "Starlark", Extension: extension, Load: load, Check: check}
+}
+
+// A program is a served file and its libraries. It does not change once it has
+// loaded, so calls share it without locks.
+type program struct {
+	env   script.Environment
+	scope *scope
+	files []*file
+
+	loading bool
+	running []*file          // whose top level is under way, outermost first
+	shared  []starlark.Value // handed to builtins while loading, which may keep them
+}
+
+func load(c *builtin.Call, main script.File, env script.Environment) (script.Program, error) {
+	p := &program{env: env, scope: newScope(env.Modules, c.Script), loading: true}
+	err := p.onThread(c, func(t *thread) error {
+		_, err := p.run(t, main)
+		return err
+	})
+	if err != nil {
+		return script.Program{}, err
+	}
+	for _, f := range p.files {
+		p.shared = slices.AppendSeq(p.shared, maps.Values(f.globals))
+	}
+	freeze(p.shared)
+	p.loading, p.shared = false, nil
+	return script.Program{Doc: p.files[0].doc, Functions: p.functionsOf(p.files[0])}, nil
+}
+
+func check(source script.File, modules []*builtin.Module) []*builtin.Error {
+	names := newScope(modules, nil)
+	f, tree, errs := compile(source, names)
+	if tree != nil {
+		errs = append(errs, f.unknownMembers(tree, names)...)
+	}
+	slices.SortStableFunc(errs, func(a, b *builtin.Error) int { return cmp.Compare(a.At.Line, b.At.Line) })
+	return errs
+}
+
+// run runs a file's top level, and returns its globals.
+func (p *program) run(t *thread, source script.File) (starlark.StringDict, error) {
+	f, _, errs := compile(source, p.scope)
+	if len(errs) > 0 {
+		return nil, errs[0]
+	}
+	p.files, p.running = append(p.files, f), append(p.running, f)
+	defer func() { p.running = p.running[:len(p.running)-1] }()
+	var err error
+	f.globals, err = f.code.Init(&t.Thread, p.scope.values)
+	return f.globals, err
+}
+
+// loadLibrary is the load statement. A library runs once, however many files load it.
+func loadLibrary(on *starlark.Thread, name string) (starlark.StringDict, error) {
+	t := threadOf(on)
+	p := t.program
+	source, err := p.open(name)
+	if err != nil {
+		return nil, err
+	}
+	same := func(f *file) bool { return f.Path == source.Path }
+	if i := slices.IndexFunc(p.running, same); i >= 0 {
+		var chain strings.Builder
+		for _, f := range p.running[i:] {
+			chain.WriteString(f.Name + " loads ")
+		}
+		return nil, fmt.Errorf("a cycle: %s%s\nmove what they share to a file of its own", &chain, source.Name)
+	}
+	if i := slices.IndexFunc(p.files, same); i >= 0 {
+		return p.files[i].globals, nil
+	}
+	globals, err := p.run(t, source)
+	if err != nil {
+		return nil, t.scriptError(err)
+	}
+	return globals, nil
+}
+
+func (p *program) open(name string) (script.File, error) {
+	switch path.Ext(name) {
+	case "":
+		name += extension
+	case ".lua":
+		return script.File{}, errors.New("a Starlark script cannot load Lua\nserve both files instead")
+	}
+	source, err := p.env.Open(p.running[len(p.running)-1].File, name)
+	if stem := strings.TrimSuffix(path.Base(name), extension); err != nil && p.scope.module(stem) != nil {
+		err = fmt.Errorf("%w\nremove this line: the module %s is built in", err, stem)
+	}
+	return source, err
+}
+
+func (p *program) fileOf(fn *starlark.Function) *file {
+	code := fn.Module().Program()
+	return p.files[slices.IndexFunc(p.files, func(f *file) bool { return f.code == code })]
+}
+
+func (p *program) functionsOf(f *file) []script.Global {
+	var functions []script.Global
+	for _, name := range f.names {
+		if fn, ok := f.globals[name].(*starlark.Function); ok && p.fileOf(fn) == f {
+			functions = append(functions, script.Global{Name: name, Function: &function{p, fn}})
+		}
+	}
+	return functions
+}
