@@ -156,7 +156,7 @@ func (f *file) unknownMembers(tree *syntax.File, names *scope) []*builtin.Error 
 		}
 		if id, ok := dot.X.(*syntax.Ident); ok && isPredeclared(id) {
 			if m, ok := names.values[id.Name].(*module); ok && !slices.Contains(m.AttrNames(), dot.Name.Name) {
-				errs = append(errs, f.errorAt(posOf(dot.NamePos), noMember(m.Name, dot.Name.Name, m.AttrNames()).Error(), ""))
+				errs = append(errs, f.errorAt(posOf(dot.Name.NamePos), noMember(m.Name, dot.Name.Name, m.AttrNames()).Error(), ""))
 			}
 		}
 		return true

@@ -27,12 +27,21 @@ func (f *file) parseType(a pysrc.Annotation) (_ *builtin.Annotation, optional bo
 	}
 	choices := alternatives(expr)
 	types := slices.DeleteFunc(slices.Clone(choices), func(e syntax.Expr) bool { return nameOf(e) == "None" })
-	if len(types) != 1 {
+	optional = len(types) < len(choices)
+	if types = mergeNumbers(types); len(types) != 1 {
 		return nil, false, f.typeError(choices[len(choices)-1], "a parameter has one type, because some hosts refuse a choice",
-			"for any number write float; otherwise take a str, or give mcp.tool an input_schema")
+			"choose one, or give mcp.tool an input_schema")
 	}
 	t, err := f.oneType(types[0])
-	return t, len(choices) > 1, err
+	return t, optional, err
+}
+
+// mergeNumbers reads int | float as float, which takes any number.
+func mergeNumbers(types []syntax.Expr) []syntax.Expr {
+	if !slices.ContainsFunc(types, func(e syntax.Expr) bool { return nameOf(e) == "float" }) {
+		return types
+	}
+	return slices.DeleteFunc(types, func(e syntax.Expr) bool { return nameOf(e) == "int" })
 }
 
 func (f *file) typeError(at syntax.Expr, cause, advice string) error {
@@ -129,7 +138,9 @@ func typeHint(name string) string {
 	case "optional", "union":
 		return ""
 	}
-	return suggest.Hint(name, []string{"str", "int", "float", "bool", "list", "dict", "Literal", "Optional"})
+	// The names are so short that Point is near int: keep to the first letter.
+	known := []string{"str", "int", "float", "bool", "list", "dict", "Literal", "Optional"}
+	return suggest.Hint(name, slices.DeleteFunc(known, func(k string) bool { return !strings.EqualFold(k[:1], name[:1]) }))
 }
 
 // containerType makes an array or object whose items have the type of the last of args.
@@ -138,7 +149,7 @@ func (f *file) containerType(json string, args []syntax.Expr) (_ *builtin.Annota
 	if len(args) == 0 || nameOf(args[len(args)-1]) == "Any" {
 		return t, nil
 	}
-	item := alternatives(args[len(args)-1])
+	item := mergeNumbers(alternatives(args[len(args)-1]))
 	if len(item) > 1 {
 		return nil, f.typeError(args[len(args)-1], "items have one type, because some hosts refuse a choice",
 			"write just list or dict to take items of any type")

@@ -160,9 +160,9 @@ func (ts tokens) keywordHabit(i int) (lacks, instead string) {
 	switch ts[i].text {
 	case "is":
 		if ts.at(i+1).text == "not" {
-			return "is not", "write != instead, as in x != None"
+			return `"is not" operator`, "write != instead, as in x != None"
 		}
-		return "is", "write == instead, as in x == None"
+		return `"is" operator`, "write == instead, as in x == None"
 	case "async", "await":
 		return ts[i].text, "remove it: calls already run at once, and a builtin such as http.get just waits"
 	case "yield":
@@ -257,7 +257,7 @@ func (ts tokens) markHabit(i int) (lacks, instead string) {
 	case ":=":
 		return ":= operator", "assign on a line of its own"
 	case "...":
-		return "...", "write pass"
+		return "ellipsis", "write pass"
 	case "&&", "||", "!":
 		return ts[i].text + " operator", "write and, or, not"
 	case "{":
