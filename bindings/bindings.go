@@ -3,6 +3,7 @@ package bindings
 
 import (
 	"github.com/mcpscript/mcpscript/bindings/internal/clock"
+	"github.com/mcpscript/mcpscript/bindings/internal/core"
 	"github.com/mcpscript/mcpscript/bindings/internal/formats"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 )
@@ -10,6 +11,9 @@ import (
 // Modules returns every module that a served script has, in the order of the reference.
 func Modules() []*builtin.Module {
 	return []*builtin.Module{
+		core.MCP(),
+		core.Globals(),
+		core.Log(),
 		formats.JSONModule(),
 		clock.Module(),
 	}

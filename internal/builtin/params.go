@@ -88,7 +88,7 @@ func store(field reflect.Value, v value.Value) (err error) {
 	case *string:
 		*to, err = AsString(v)
 	case *Data:
-		*to, err = asData(v)
+		*to, err = AsData(v)
 	case *bool:
 		var b value.Bool
 		b, err = plain[value.Bool](v, value.KindBool, "a boolean")
@@ -98,7 +98,7 @@ func store(field reflect.Value, v value.Value) (err error) {
 	case *float64:
 		*to, err = AsFloat(v)
 	case *[]string:
-		*to, err = asStrings(v)
+		*to, err = AsStrings(v)
 	case *[]value.Value:
 		*to, err = AsList(v)
 	case *value.Dict:
@@ -136,7 +136,8 @@ func AsString(v value.Value) (string, error) {
 	return string(s), err
 }
 
-func asData(v value.Value) (Data, error) {
+// AsData converts an argument that is a string or bytes.
+func AsData(v value.Value) (Data, error) {
 	if v.Kind() == value.KindString {
 		s, err := AsString(v)
 		return Data(s), err
@@ -175,7 +176,8 @@ func AsList(v value.Value) ([]value.Value, error) {
 	return plain[value.List](v, value.KindList, "a list")
 }
 
-func asStrings(v value.Value) ([]string, error) {
+// AsStrings converts an argument that is a list of strings.
+func AsStrings(v value.Value) ([]string, error) {
 	items, err := AsList(v)
 	if err != nil {
 		return nil, Mismatch("a list of strings", v)
@@ -203,4 +205,13 @@ func AsFunction(v value.Value) (Function, error) {
 		return fn, nil
 	}
 	return nil, Mismatch("a function", v)
+}
+
+// AsText returns a string as it is, and any other value as its JSON.
+func AsText(v value.Value) (string, error) {
+	if v.Kind() == value.KindString {
+		return AsString(v)
+	}
+	text, err := value.AppendJSON(nil, v)
+	return string(text), err
 }

@@ -14,6 +14,9 @@ type Config struct {
 	Args    []string // the words after "--"
 	Grants  Grants   // from the command line; relative paths start at the working directory
 	Sandbox bool     // only Grants count, and mcp.allow adds nothing
+	// Strict also fails the load for what would only fail in a call, such as an
+	// undefined global in Lua.
+	Strict bool
 	// MaxResultBytes is the line limit. Encoding a larger result stops early.
 	MaxResultBytes int
 	// Snapshot, when set, is loaded in place of what is on disk now.

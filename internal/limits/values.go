@@ -1,5 +1,7 @@
 package limits
 
+import "time"
+
 // NestingDepth is how deeply lists and objects may nest, in a message or in a
 // script's value. A deeper one is an error.
 const NestingDepth = 512
@@ -29,3 +31,6 @@ const PrintLineBytes = 64 << 10
 // CompletionValues is the most values in one completion, as the protocol
 // requires. The answer says that there are more.
 const CompletionValues = 100
+
+// ToolTimeout is the longest `timeout=` of a tool. A longer one does not load.
+const ToolTimeout = 30 * 24 * time.Hour

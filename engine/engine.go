@@ -1,0 +1,152 @@
+// Package engine loads scripts and runs requests on them, whatever the language.
+// It runs in the worker process, and enforces no timeout or memory cap itself.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/mcpscript/mcpscript/bindings"
+	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/registry"
+)
+
+// An Engine is one load of a server's scripts.
+type Engine struct {
+	config  decl.Config
+	stderr  io.Writer
+	modules []*builtin.Module
+	sources *sources
+
+	catalog decl.Catalog
+	index   index
+}
+
+// New returns an Engine that has loaded nothing yet. Scripts print to stderr,
+// which must be safe for concurrent use.
+func New(config decl.Config, stderr io.Writer) *Engine {
+	return &Engine{config: config, stderr: stderr, modules: bindings.Modules(), sources: newSources(config.Snapshot)}
+}
+
+// Catalog returns what the scripts declared.
+func (e *Engine) Catalog() *decl.Catalog { return &e.catalog }
+
+// Snapshot returns the source that has been read so far, even by a failed Load.
+func (e *Engine) Snapshot() *decl.Snapshot { return e.sources.snapshot() }
+
+// Load runs the top level of each script. It goes on past a script that fails,
+// so that its error, a *decl.LoadError, has every problem.
+func (e *Engine) Load(ctx context.Context) error {
+	served, failures := e.sources.expand(e.config.Paths)
+	for _, path := range served {
+		failures = append(failures, e.loadScript(ctx, path)...)
+	}
+	if e.config.Strict {
+		for _, file := range e.sources.opened() {
+			for _, err := range languageOf(file.Name).Check(file, e.modules) {
+				failures = append(failures, err)
+			}
+		}
+	}
+	if len(failures) > 0 {
+		return e.loadError(failures)
+	}
+	e.catalog.Name = cmp.Or(e.catalog.Name, stem(e.config.Paths[0]))
+	e.catalog.Version = cmp.Or(e.catalog.Version, "0.0.0")
+	return nil
+}
+
+func (e *Engine) loadScript(ctx context.Context, path string) []error {
+	file, err := e.sources.open(path)
+	if err != nil {
+		return []error{err}
+	}
+	language := languageOf(path)
+	s := &builtin.Script{Path: file.Name, Dir: folderOf(file), Args: e.config.Args, Stderr: e.stderr}
+	s.Grants, err = grant.New(grant.Config{
+		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Name == "Lua",
+	})
+	if err != nil {
+		return []error{err}
+	}
+	if language.TakesTurns {
+		s.Turn = builtin.NewTurn()
+	}
+	program, err := e.runTopLevel(ctx, language, s, file)
+	if err != nil {
+		return []error{err}
+	}
+	declared := registry.Of(s)
+	e.describe(declared, program)
+	e.catalog.Scripts = append(e.catalog.Scripts, decl.Script{
+		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
+		Grants: s.Grants.List(), Warnings: declared.Warnings,
+	})
+	return e.index.add(&e.catalog, s, declared)
+}
+
+func (e *Engine) runTopLevel(ctx context.Context, language *script.Language, s *builtin.Script, file script.File) (_ script.Program, err error) {
+	c, err := builtin.Begin(ctx, s, nil, nil)
+	if err != nil {
+		return script.Program{}, err
+	}
+	defer c.End()
+	defer func() {
+		if p := recover(); p != nil {
+			err = fmt.Errorf("%s: crash while loading: %v", file.Name, p)
+		}
+	}()
+	return language.Load(c, file, script.Environment{
+		Modules: e.modules,
+		Open: func(from script.File, name string) (script.File, error) {
+			return e.sources.openLibrary(s.Grants, from, name)
+		},
+	})
+}
+
+// describe takes the server's name and version from the first script that gives
+// them, and its instructions from all.
+func (e *Engine) describe(declared *registry.Declared, program script.Program) {
+	e.catalog.Name, e.catalog.Version = cmp.Or(e.catalog.Name, declared.Name), cmp.Or(e.catalog.Version, declared.Version)
+	instructions := *cmp.Or(declared.Instructions, &program.Doc)
+	e.catalog.Instructions = strings.TrimSpace(e.catalog.Instructions + "\n\n" + instructions)
+}
+
+func stem(path string) string {
+	base := filepath.Base(absolute(path))
+	if language := languageOf(base); language != nil {
+		return base[:len(base)-len(language.Extension)]
+	}
+	return base
+}
+
+func (e *Engine) loadError(failures []error) error {
+	report := &decl.LoadError{}
+	for _, err := range failures {
+		problem := decl.Problem{Message: err.Error()}
+		if inScript, ok := errors.AsType[*builtin.Error](err); ok {
+			problem = decl.Problem{At: inScript.At, Message: inScript.Message, Traceback: inScript.Traceback}
+			problem.Source, problem.At.Col = e.sources.line(inScript.At)
+			// A traceback of one frame only says the place again.
+			if strings.Count(strings.TrimSpace(problem.Traceback), "\n") < 2 {
+				problem.Traceback = ""
+			}
+		}
+		// Loading and checking may both find a fault.
+		if !slices.ContainsFunc(report.Problems, func(p decl.Problem) bool {
+			return p.At == problem.At && (p.At.Line > 0 || p.Message == problem.Message)
+		}) {
+			report.Problems = append(report.Problems, problem)
+		}
+	}
+	return report
+}

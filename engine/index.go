@@ -1,0 +1,88 @@
+package engine
+
+import (
+	"fmt"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/content"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/registry"
+)
+
+// An entry is what answers one kind of request for one name.
+type entry struct {
+	script *builtin.Script
+	at     decl.Position
+	run    func(*builtin.Call, content.Encoder) (decl.Outcome, error)
+}
+
+type key struct {
+	method decl.Method
+	name   string
+}
+
+// index finds the entry for a request, across all scripts.
+type index struct {
+	entries   map[key]entry
+	templates []*registry.Resource
+}
+
+// add enters one script's declarations in the index and the catalog.
+func (x *index) add(catalog *decl.Catalog, s *builtin.Script, declared *registry.Declared) (failures []error) {
+	if x.entries == nil {
+		x.entries = map[key]entry{}
+	}
+	claim := func(k key, e entry) {
+		if first, taken := x.entries[k]; taken {
+			failures = append(failures, &builtin.Error{At: e.at, Message: fmt.Sprintf(
+				"the %s %q is declared twice; the first is at %s\nrename one of them", noun(k.method), k.name, first.at)})
+			return
+		}
+		x.entries[k] = e
+	}
+	for _, t := range declared.Tools {
+		claim(key{decl.CallTool, t.Name}, entry{s, t.At, t.Run})
+		catalog.Tools = append(catalog.Tools, t.Tool)
+	}
+	for _, p := range declared.Prompts {
+		claim(key{decl.GetPrompt, p.Name}, entry{s, p.At, p.Run})
+		x.entries[key{decl.CompletePrompt, p.Name}] = entry{s, p.At, p.Completions.Run}
+		catalog.Prompts = append(catalog.Prompts, p.Prompt)
+	}
+	for _, r := range declared.Resources {
+		claim(key{decl.ReadResource, r.URI}, entry{s, r.At, r.Run})
+		x.entries[key{decl.CompleteResource, r.URI}] = entry{s, r.At, r.Completions.Run}
+		catalog.Resources = append(catalog.Resources, r.Resource)
+		if r.Template != nil {
+			x.templates = append(x.templates, r)
+		}
+	}
+	return failures
+}
+
+// find prefers a plain resource, then the first template that matches.
+func (x *index) find(req *decl.Request) (entry, bool) {
+	e, ok := x.entries[key{req.Method, req.Name}]
+	if req.Method != decl.ReadResource {
+		return e, ok
+	}
+	for _, r := range x.templates {
+		ok = ok && r.URI != req.Name // a template's own text is not a resource
+	}
+	for i := 0; !ok && i < len(x.templates); i++ {
+		if r := x.templates[i]; r.Matches(req.Name) {
+			return x.entries[key{req.Method, r.URI}], true
+		}
+	}
+	return e, ok
+}
+
+func noun(method decl.Method) string {
+	switch method {
+	case decl.CallTool:
+		return "tool"
+	case decl.GetPrompt, decl.CompletePrompt:
+		return "prompt"
+	}
+	return "resource"
+}

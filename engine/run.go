@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/content"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/registry"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+// Run serves one request, and returns when it has ended. It is safe for
+// concurrent use after Load. Once ctx ends, the outcome means nothing.
+func (e *Engine) Run(ctx context.Context, req *decl.Request, client decl.Client) (outcome decl.Outcome) {
+	found, ok := e.index.find(req)
+	if !ok {
+		return notFound(req)
+	}
+	c, err := builtin.Begin(ctx, found.script, req, client)
+	if err != nil {
+		return failure(decl.Failed, err.Error())
+	}
+	defer c.End()
+	defer func() {
+		if p := recover(); p != nil {
+			c.Write(fmt.Sprintf("panic: %v\n%s", p, debug.Stack()))
+			outcome = failure(decl.Panicked, fmt.Sprintf("%s: crash: %v", subject(req), p))
+		}
+	}()
+	outcome, err = found.run(c, content.Encoder{Features: req.Features, MaxBytes: e.config.MaxResultBytes})
+	if err != nil {
+		return e.explain(c, err)
+	}
+	return outcome
+}
+
+// explain turns an error into the client's message, and tells the author on stderr.
+func (e *Engine) explain(c *builtin.Call, err error) decl.Outcome {
+	req, message := c.Request, err.Error()
+	if c.Err() != nil {
+		return failure(decl.Failed, message)
+	}
+	if _, ok := err.(*registry.ArgumentsError); ok {
+		return failure(decl.BadArguments, fmt.Sprintf("invalid arguments for the %s:\n%s", subject(req), message))
+	}
+	inScript, fromScript := errors.AsType[*builtin.Error](err)
+	_, limit := errors.AsType[*builtin.LimitError](err)
+	switch {
+	case !fromScript && errors.Is(err, registry.ErrNotFound):
+		return notFound(req)
+	case !fromScript && errors.Is(err, value.ErrTooLarge):
+		message = fmt.Sprintf("%s: the result is too large for the limit of %d bytes on a message; return less at a time",
+			subject(req), e.config.MaxResultBytes)
+	case !fromScript || limit:
+		message = subject(req) + ": " + message
+	}
+	c.Write("error: " + message + "\n")
+	if fromScript && inScript.Traceback != "" {
+		c.Write(inScript.Traceback + "\n")
+	}
+	outcome := failure(decl.Failed, message)
+	if refusal, ok := errors.AsType[*builtin.Refusal](err); ok {
+		outcome.Failure.Kind, outcome.Failure.Question = decl.Refused, refusal.Key
+	}
+	return outcome
+}
+
+func subject(req *decl.Request) string { return fmt.Sprintf("%s %.200q", noun(req.Method), req.Name) }
+
+func notFound(req *decl.Request) decl.Outcome {
+	return failure(decl.NotFound, "there is no "+subject(req))
+}
+
+func failure(kind decl.FailureKind, message string) decl.Outcome {
+	return decl.Outcome{Failure: &decl.Failure{Kind: kind, Message: message}}
+}

@@ -1,0 +1,220 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/textfile"
+)
+
+// sources finds and reads scripts, and remembers what it read.
+type sources struct {
+	earlier *decl.Snapshot // read in place of the disk; may be nil
+
+	mu      sync.Mutex // Lua may require a library during a call
+	now     decl.Snapshot
+	folders []string
+	files   []script.File
+}
+
+func newSources(earlier *decl.Snapshot) *sources {
+	return &sources{earlier: earlier, now: decl.Snapshot{Files: map[string][]byte{}}}
+}
+
+func (s *sources) snapshot() *decl.Snapshot {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return &decl.Snapshot{Served: s.now.Served, Files: maps.Clone(s.now.Files), Missing: slices.Clone(s.now.Missing)}
+}
+
+func (s *sources) opened() []script.File {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.files)
+}
+
+func (s *sources) protected() (files, folders []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	files = slices.AppendSeq(slices.Clone(s.now.Missing), maps.Keys(s.now.Files))
+	for _, path := range s.now.Served { // later ones have not been read yet
+		files = append(files, absolute(path))
+	}
+	return files, s.folders
+}
+
+// expand turns the command line's files and folders into the files to serve.
+func (s *sources) expand(paths []string) (served []string, failures []error) {
+	for _, path := range paths {
+		found := []string{path}
+		if entries, err := os.ReadDir(path); err == nil {
+			found, s.folders = servedIn(path, entries), append(s.folders, absolute(path))
+		} else if languageOf(path) == nil {
+			found, failures = nil, append(failures, notAScript(path))
+		}
+		for _, file := range found {
+			if !slices.ContainsFunc(served, func(other string) bool { return absolute(other) == absolute(file) }) {
+				served = append(served, file)
+			}
+		}
+	}
+	if s.earlier != nil {
+		served, failures = s.earlier.Served, nil
+	}
+	s.now.Served = served
+	return served, failures
+}
+
+func servedIn(folder string, entries []fs.DirEntry) (files []string) {
+	for _, entry := range entries {
+		name := entry.Name()
+		if languageOf(name) != nil && !entry.IsDir() && name[0] != '_' && name[0] != '.' && !strings.HasSuffix(stem(name), "_test") {
+			files = append(files, filepath.Join(folder, name))
+		}
+	}
+	return files
+}
+
+func notAScript(path string) error {
+	info, err := os.Stat(path)
+	if err == nil && info.IsDir() {
+		_, err = os.ReadDir(path)
+	}
+	if err != nil {
+		return unreadable(path, err)
+	}
+	return fmt.Errorf("%s: not a script\nthe name must end in .star for Starlark or .lua for Lua", path)
+}
+
+// unreadable words a failure to read path. It wraps fs.ErrNotExist when that is the cause.
+func unreadable(path string, err error) error {
+	if !errors.Is(err, fs.ErrNotExist) {
+		if onPath, ok := errors.AsType[*fs.PathError](err); ok {
+			err = onPath.Err
+		}
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	entries, _ := os.ReadDir(filepath.Dir(path))
+	var scripts []string
+	for _, entry := range entries {
+		if languageOf(entry.Name()) != nil {
+			scripts = append(scripts, entry.Name())
+		}
+	}
+	return fmt.Errorf("%s: %w%s\nlooked in %s", path, fs.ErrNotExist, suggest.Hint(filepath.Base(path), scripts), filepath.Dir(absolute(path)))
+}
+
+// openLibrary opens what a script names in load or require.
+func (s *sources) openLibrary(grants *grant.Set, from script.File, name string) (script.File, error) {
+	if language := languageOf(from.Path); languageOf(name) != language {
+		return script.File{}, fmt.Errorf("%s: not a %s file\nthe name must end in %s", name, language.Name, language.Extension)
+	}
+	path := filepath.FromSlash(name)
+	if !filepath.IsAbs(path) {
+		folder := folderOf(from)
+		if short := filepath.Dir(from.Name); absolute(short) == folder {
+			folder = short
+		}
+		path = filepath.Join(folder, path)
+	}
+	if err := grants.CheckLoad(absolute(path)); err != nil {
+		return script.File{}, err
+	}
+	return s.open(path)
+}
+
+// open reads a script however it was saved. Within one load a file never changes.
+func (s *sources) open(name string) (script.File, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	path := absolute(name)
+	if i := slices.IndexFunc(s.files, func(f script.File) bool { return f.Path == path }); i >= 0 {
+		return s.files[i], nil
+	}
+	data, err := s.read(path)
+	if err != nil {
+		if !slices.Contains(s.now.Missing, path) {
+			s.now.Missing = append(s.now.Missing, path)
+		}
+		return script.File{}, unreadable(name, err)
+	}
+	file := script.File{Name: name, Path: path, Text: clean(data)}
+	s.now.Files[path], s.files = data, append(s.files, file)
+	return file, nil
+}
+
+func (s *sources) read(path string) ([]byte, error) {
+	if s.earlier != nil {
+		if data, ok := s.earlier.Files[path]; ok {
+			return data, nil
+		}
+	}
+	// Opening a FIFO would wait for ever.
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = f.Close() }()
+	data, err := io.ReadAll(io.LimitReader(f, limits.ScriptBytes+1))
+	if len(data) > limits.ScriptBytes {
+		return nil, fmt.Errorf("larger than %d MiB\nmove the data to a file of its own and read that", limits.ScriptBytes>>20)
+	}
+	return data, err
+}
+
+func clean(data []byte) string {
+	text := strings.ReplaceAll(strings.ReplaceAll(textfile.Decode(data), "\r\n", "\n"), "\r", "\n")
+	if strings.HasPrefix(text, "#!") {
+		_, rest, _ := strings.Cut(text, "\n")
+		return "\n" + rest
+	}
+	return text
+}
+
+// line returns the source at a position, and its column: where the line starts,
+// if the interpreter gave none.
+func (s *sources) line(at decl.Position) (source string, col int) {
+	for _, file := range s.opened() {
+		if lines := strings.Split(file.Text, "\n"); file.Name == at.File && 0 < at.Line && at.Line <= len(lines) {
+			source = lines[at.Line-1]
+			if at.Col == 0 {
+				return source, len(source) - len(strings.TrimLeft(source, " \t")) + 1
+			}
+		}
+	}
+	return source, at.Col
+}
+
+// folderOf returns where a script's relative paths start. For a symlink that is
+// beside its target, where its libraries and data are.
+func folderOf(file script.File) string {
+	if info, err := os.Lstat(file.Path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if target, err := filepath.EvalSymlinks(file.Path); err == nil {
+			return filepath.Dir(target)
+		}
+	}
+	return filepath.Dir(file.Path)
+}
+
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path // the working directory is gone, so reading it will fail and say so
+}

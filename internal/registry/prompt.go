@@ -1,0 +1,27 @@
+package registry
+
+import (
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/content"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/schema"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+// A Prompt is a declared prompt with its function.
+type Prompt struct {
+	decl.Prompt
+	Function    builtin.Function
+	Input       *schema.Schema
+	Completions Completions
+}
+
+// Run calls the function with the request's arguments and encodes its messages.
+func (p *Prompt) Run(c *builtin.Call, e content.Encoder) (decl.Outcome, error) {
+	returned, err := callWith(c, p.Function, p.Input, value.JSON(c.Request.Arguments))
+	if err != nil {
+		return decl.Outcome{}, err
+	}
+	encoded, err := e.Prompt(p.Description, returned)
+	return decl.Outcome{Result: encoded}, inResult(err)
+}

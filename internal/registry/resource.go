@@ -1,0 +1,65 @@
+package registry
+
+import (
+	"slices"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/content"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/schema"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+// A Resource is a declared resource or template, with its function or its fixed content.
+type Resource struct {
+	decl.Resource
+	Template    *uritemplate.Template // nil for a plain resource
+	Fixed       value.Value           // plain; nil when there is a Function
+	Function    builtin.Function
+	Input       *schema.Schema
+	Completions Completions
+}
+
+// Matches reports whether uri fits the resource's template.
+func (r *Resource) Matches(uri string) bool {
+	return r.Template != nil && r.Template.Match(uri) != nil
+}
+
+// Run reads the request's URI.
+func (r *Resource) Run(c *builtin.Call, e content.Encoder) (decl.Outcome, error) {
+	uri, returned := c.Request.Name, r.Fixed
+	if r.Function != nil {
+		var err error
+		if returned, err = callWith(c, r.Function, r.Input, r.variables(uri)); err != nil {
+			return decl.Outcome{}, err
+		}
+	}
+	if returned.Kind() == value.KindNull {
+		return decl.Outcome{}, ErrNotFound
+	}
+	encoded, err := e.Resource(uri, r.MIMEType, returned)
+	return decl.Outcome{Result: encoded}, inResult(err)
+}
+
+// variables returns those of the URI's variables that the function takes.
+func (r *Resource) variables(uri string) value.Dict {
+	args := value.Dict{}
+	if r.Template == nil {
+		return args
+	}
+	matched, taken := r.Template.Match(uri), r.Input.Properties()
+	for _, name := range r.Variables {
+		found := matched.Get(name)
+		if !found.Valid() || !slices.ContainsFunc(taken, func(p schema.Property) bool { return p.Name == name }) {
+			continue
+		}
+		if found.T == uritemplate.ValueTypeString {
+			args.Set(name, value.String(found.String()))
+		} else {
+			args.Set(name, value.Strings(found.V))
+		}
+	}
+	return args
+}

@@ -1,0 +1,53 @@
+package registry
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/content"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/schema"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+// A Tool is a declared tool with its function.
+type Tool struct {
+	decl.Tool
+	Function builtin.Function
+	Input    *schema.Schema
+	Output   *schema.Schema // may be nil
+}
+
+// Run checks the request's arguments, calls the function and encodes its result.
+func (t *Tool) Run(c *builtin.Call, e content.Encoder) (decl.Outcome, error) {
+	returned, err := callWith(c, t.Function, t.Input, value.JSON(c.Request.Arguments))
+	if err != nil {
+		return decl.Outcome{}, err
+	}
+	if t.Output != nil && returned.Kind() == value.KindEmpty {
+		returned = value.Dict{}
+	}
+	result, err := e.Result(returned)
+	if err != nil {
+		return decl.Outcome{}, inResult(err)
+	}
+	if t.Output != nil && !result.IsError {
+		if result.Structured == nil {
+			return decl.Outcome{}, errors.New("the result does not match output_schema: " + builtin.Mismatch("a dict", returned).Error())
+		}
+		if result.Structured, err = t.Output.Result(result.Structured); err != nil {
+			return decl.Outcome{}, fmt.Errorf("the result does not match output_schema: %w", err)
+		}
+	}
+	encoded, err := e.Tool(result)
+	return decl.Outcome{Result: encoded, Meta: result.Meta}, inResult(err)
+}
+
+func callWith(c *builtin.Call, fn builtin.Function, input *schema.Schema, sent value.Value) (value.Value, error) {
+	args, err := input.Arguments(sent)
+	if err != nil {
+		return nil, &ArgumentsError{err}
+	}
+	return fn.CallNamed(c, args)
+}
