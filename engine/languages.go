@@ -8,13 +8,13 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/star"
 )
 
-var languages = []*script.Language{star.Language()}
+var languages = []script.Language{star.Language()}
 
 // languageOf returns the language of a file name, or nil.
 func languageOf(name string) *script.Language {
-	for _, language := range languages {
+	for i, language := range languages {
 		if strings.EqualFold(filepath.Ext(name), language.Extension) {
-			return language
+			return &languages[i]
 		}
 	}
 	return nil
