@@ -1,0 +1,95 @@
+package mcp
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/jsonrpc"
+)
+
+// The methods of the questions that a script can ask.
+const (
+	askPerson = "elicitation/create"
+	askModel  = "sampling/createMessage"
+	askRoots  = "roots/list"
+)
+
+// capabilityFor names the capability that a question needs, and reports whether
+// the client has it.
+func capabilityFor(method string, p *peer) (name string, has bool) {
+	switch method {
+	case askModel:
+		name = "sampling"
+	case askRoots:
+		name = "roots"
+	default:
+		// A client that lists modes must list ours, the form.
+		modes := jsonrpc.Member(p.capabilities, "elicitation")
+		forms := jsonrpc.Member(modes, "form") != nil || jsonrpc.Member(modes, "url") == nil
+		return "elicitation", jsonrpc.IsObject(modes) && forms && p.rev.has(elicitation)
+	}
+	return name, jsonrpc.IsObject(jsonrpc.Member(p.capabilities, name))
+}
+
+func asksForList(q decl.Question) (found bool) {
+	fields := jsonrpc.Member(jsonrpc.Member(q.Params, "requestedSchema"), "properties")
+	jsonrpc.Members(fields, func(_, field []byte) {
+		found = found || string(jsonrpc.Member(field, "type")) == `"array"`
+	})
+	return found
+}
+
+// checkAnswer makes sure that a script gets only what it can rely on.
+func checkAnswer(q decl.Question, result []byte) error {
+	var err error
+	switch q.Method {
+	case askPerson:
+		err = checkForm(jsonrpc.Member(q.Params, "requestedSchema"), result)
+	case askModel:
+		content := jsonrpc.Member(result, "content")
+		isBlock := func(block []byte) bool { return hasString(block, "type") }
+		if !hasString(result, "role") || !isBlock(content) && !jsonrpc.Every(content, isBlock) {
+			err = errors.New(`it needs a "role" and a "content"`)
+		}
+	case askRoots:
+		if !jsonrpc.Every(jsonrpc.Member(result, "roots"), func(root []byte) bool { return hasString(root, "uri") }) {
+			err = errors.New(`it needs "roots", each with a "uri"`)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("the client's answer is malformed: %w", err)
+	}
+	return nil
+}
+
+func checkForm(requested, result []byte) error {
+	switch action, _ := jsonrpc.String(jsonrpc.Member(result, "action")); action {
+	case "decline", "cancel":
+		return nil
+	case "accept":
+	default:
+		return errors.New(`its "action" must be "accept", "decline" or "cancel"`)
+	}
+	content := map[string]any{}
+	if given := jsonrpc.Member(result, "content"); given != nil && json.Unmarshal(given, &content) != nil {
+		return errors.New(`its "content" must be an object`)
+	}
+	if schema := resolve(requested); schema != nil {
+		return schema.Validate(content)
+	}
+	return nil
+}
+
+// resolve returns nil for a schema that cannot be checked, which is not the client's fault.
+func resolve(text []byte) *jsonschema.Resolved {
+	var schema jsonschema.Schema
+	if json.Unmarshal(text, &schema) != nil {
+		return nil
+	}
+	resolved, _ := schema.Resolve(nil)
+	return resolved
+}
