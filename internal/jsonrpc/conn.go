@@ -49,7 +49,7 @@ type Conn struct {
 
 // load is what admission bounds.
 type load struct {
-	open         int // unfinished requests, running or waiting
+	open         int // requests that Drain waits for
 	running      int
 	runningBytes int
 	waitingBytes int
@@ -181,12 +181,20 @@ func (c *Conn) finish(r *Request, answer []byte, code int) bool {
 		c.load.running--
 		c.load.runningBytes -= r.weight()
 	}
-	if c.load.open--; c.load.open == 0 && c.idle != nil {
-		close(c.idle)
-		c.idle = make(chan struct{})
+	if !r.standing {
+		c.load.open--
+		c.noteIdle()
 	}
 	c.changed.Broadcast()
 	return true
+}
+
+// noteIdle needs c.mu.
+func (c *Conn) noteIdle() {
+	if c.load.open == 0 && c.idle != nil {
+		close(c.idle)
+		c.idle = make(chan struct{})
+	}
 }
 
 // Resume tells c that a Sink's queue has shrunk.
@@ -218,17 +226,14 @@ func (c *Conn) Cancel(id []byte) {
 }
 
 // Drain says that the peer will send no more, which fails our requests to it.
-// The channel is closed once every request has finished.
+// The channel is closed once every request has finished or stands.
 func (c *Conn) Drain() <-chan struct{} {
 	c.mu.Lock()
 	if c.idle == nil {
 		c.idle = make(chan struct{})
 	}
 	idle := c.idle
-	if c.load.open == 0 {
-		close(idle)
-		c.idle = make(chan struct{})
-	}
+	c.noteIdle()
 	calls := c.calls
 	c.calls = nil
 	c.mu.Unlock()

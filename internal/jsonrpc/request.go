@@ -16,6 +16,7 @@ type Request struct {
 
 	// Guarded by conn.mu.
 	running   bool
+	standing  bool
 	done      bool
 	aborted   bool
 	canceller Canceller
@@ -82,13 +83,16 @@ func (r *Request) Notify(method string, params []byte) bool {
 	return !r.done && offer(r.out, notification(method, params))
 }
 
-// Announce is Notify for a notification that must not be dropped. A request
-// may make only a bounded number of them.
-func (r *Request) Announce(method string, params []byte) {
+// Stand accepts r as a request that stays open until someone ends it, so that
+// Drain does not wait for it. The notification that says so is never dropped.
+func (r *Request) Stand(method string, params []byte) {
 	r.conn.mu.Lock()
 	defer r.conn.mu.Unlock()
 	if !r.done {
 		r.out.Send(notification(method, params))
+		r.standing = true
+		r.conn.load.open--
+		r.conn.noteIdle()
 	}
 }
 

@@ -25,7 +25,7 @@ type Session struct {
 	standing *watcher // what the handshake and resources/subscribe asked for
 	watchers map[*watcher]struct{}
 	uriBytes int
-	ending   bool
+	closed   bool
 }
 
 // peer is what is known of the client, from its handshake or from one request.
@@ -79,16 +79,14 @@ func (s *Session) Cancel(id []byte) { s.conn.Cancel(id) }
 // Revision returns the revision of the handshake, or the assumed one.
 func (s *Session) Revision() string { return s.peer.Load().rev.name }
 
-// Drain says that the client will send no more: subscriptions end, and
-// questions to it fail. The channel is closed once every request is answered.
-func (s *Session) Drain() <-chan struct{} {
-	s.endWatchers(false)
-	return s.conn.Drain()
-}
+// Drain says that the client will send no more, so questions to it fail. The
+// channel is closed once every request but subscriptions/listen is answered.
+func (s *Session) Drain() <-chan struct{} { return s.conn.Drain() }
 
-// Close stops the Session's requests and answers them with an error.
+// Close ends subscriptions gracefully, and stops every other request and
+// answers it with an error.
 func (s *Session) Close() {
-	s.endWatchers(true)
+	s.endWatchers()
 	s.conn.Close(errShutDown)
 }
 

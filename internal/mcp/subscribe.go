@@ -72,8 +72,8 @@ func (s *Session) startListen(r *request, filter []byte) (*watcher, *jsonrpc.Err
 		}
 		agreed = agreed.strings("resourceSubscriptions", slices.Sorted(maps.Keys(w.uris)))
 	}
-	r.Announce("notifications/subscriptions/acknowledged", object{}.raw("_meta", w.tag()).raw("notifications", agreed.end()).end())
-	if s.ending {
+	r.Stand("notifications/subscriptions/acknowledged", object{}.raw("_meta", w.tag()).raw("notifications", agreed.end()).end())
+	if s.closed {
 		s.endListen(w)
 	}
 	return w, nil

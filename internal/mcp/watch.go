@@ -100,7 +100,7 @@ func (s *Session) addWatcher(listen *request) *watcher {
 		s.watchers = map[*watcher]struct{}{}
 	}
 	s.watchers[w] = struct{}{}
-	if !s.ending {
+	if !s.closed {
 		s.server.watchersLock.Lock()
 		defer s.server.watchersLock.Unlock()
 		s.server.watching[s] = struct{}{}
@@ -151,18 +151,17 @@ func (s *Session) removeURI(w *watcher, uri string) {
 	}
 }
 
-// endWatchers closes each listen gracefully. The handshake's watcher goes on
-// until the Session is closed, since running calls may still change things.
-func (s *Session) endWatchers(closing bool) {
+// endWatchers closes each listen gracefully.
+func (s *Session) endWatchers() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.ending = true
+	s.closed = true
 	for w := range s.watchers {
 		if w.listen != nil {
 			s.endListen(w)
 		}
 	}
-	if closing && s.watchers != nil {
+	if s.watchers != nil {
 		s.server.watchersLock.Lock()
 		defer s.server.watchersLock.Unlock()
 		delete(s.server.watching, s)
