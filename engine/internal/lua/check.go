@@ -1,0 +1,107 @@
+package lua
+
+import (
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
+	"github.com/mcpscript/mcpscript/engine/internal/lua/luadoc"
+	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/suggest"
+)
+
+// A checker finds the names in a file that will be nil. Reading nil is legal, so
+// where the file may mean to, only a name that looks misspelt is reported.
+type checker struct {
+	in       *interpreter
+	src      *source
+	assigned map[string]bool
+	probed   map[string]bool // the file asks whether it exists
+	// open is set when code that is not in sight may define names.
+	open  bool
+	known []string // what a misspelt name may have meant
+	found []*builtin.Error
+}
+
+func check(file script.File, modules []*builtin.Module) []*builtin.Error {
+	in, err := newInterpreter(nil, file, script.Environment{Modules: modules})
+	if err != nil {
+		return []*builtin.Error{{Message: err.Error(), At: decl.Position{File: file.Name}}}
+	}
+	src, failure := in.compile(file)
+	if failure != nil {
+		return []*builtin.Error{failure}
+	}
+	ch := &checker{in: in, src: src, assigned: map[string]bool{}, probed: map[string]bool{}}
+	uses := make([]luadoc.Use, len(src.chunk.Globals))
+	for i, g := range src.chunk.Globals {
+		uses[i] = src.scanned().Use(g.Name, g.Line, g.Column)
+		ch.survey(g, uses[i])
+	}
+	ch.gatherKnown()
+	for i, g := range src.chunk.Globals {
+		if !ch.assigned[g.Name] {
+			ch.inspect(g, uses[i])
+		}
+	}
+	return ch.found
+}
+
+func (ch *checker) survey(g lua51.Global, use luadoc.Use) {
+	for _, name := range []string{g.Name, g.Name + "." + use.Member} {
+		isWhole := (name == g.Name) == (use.Member == "")
+		ch.probed[name] = ch.probed[name] || isWhole && use.Probed
+		ch.assigned[name] = ch.assigned[name] || isWhole && (g.Assigned || use.SetsMember)
+	}
+	switch g.Name {
+	case "require":
+		ch.open = ch.open || ch.in.loader.loaded.RawGetString(use.Argument) == lua.LNil
+	case "dofile", "loadfile", "load", "loadstring", "setfenv", "getfenv", "_G":
+		ch.open = true
+	}
+}
+
+func (ch *checker) gatherKnown() {
+	undefined := map[string]bool{}
+	for _, g := range ch.src.chunk.Globals {
+		undefined[g.Name] = !ch.assigned[g.Name]
+	}
+	words := slices.DeleteFunc(ch.src.scanned().Names(), func(name string) bool { return undefined[name] })
+	ch.known = slices.Concat(words, namesIn(ch.in.globals), []string{"true", "false", "nil"})
+}
+
+func (ch *checker) inspect(g lua51.Global, use luadoc.Use) {
+	switch defined := ch.in.globals.RawGetString(g.Name).(type) {
+	case *lua.LNilType:
+		hint := ch.globalHint(g)
+		if hint != "" || !ch.open && !ch.probed[g.Name] {
+			ch.report(use.At, fmt.Sprintf("undefined: %s%s", g.Name, hint))
+		}
+	case *lua.LTable:
+		name := g.Name + "." + use.Member
+		if use.Member == "" || defined == ch.in.globals || defined.RawGetString(use.Member) != lua.LNil || ch.assigned[name] || ch.probed[name] {
+			return
+		}
+		if !ch.open || suggest.Nearest(use.Member, namesIn(defined)) != "" {
+			ch.report(use.MemberAt, fmt.Sprintf("%s has no member %q%s", g.Name, use.Member, ch.in.moduleHint(defined, use.Member)))
+		}
+	}
+}
+
+func (ch *checker) globalHint(g lua51.Global) string {
+	if line := ch.src.scanned().LocalAfter(g.Name, g.Line); line > 0 {
+		return fmt.Sprintf("\nit is declared local on line %d, below this use: move that up, or put `local %s` above", line, g.Name)
+	}
+	if g.Name == "None" || g.Name == "null" {
+		return `; did you mean "nil"?`
+	}
+	return suggest.Hint(g.Name, ch.known)
+}
+
+func (ch *checker) report(at decl.Position, message string) {
+	ch.found = append(ch.found, &builtin.Error{Message: message, At: at})
+}

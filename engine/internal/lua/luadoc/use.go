@@ -1,0 +1,89 @@
+package luadoc
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/decl"
+)
+
+// A Use is one mention of a variable, with what surrounds it.
+type Use struct {
+	At, MemberAt decl.Position
+	Member       string // in name.member
+	SetsMember   bool
+	Probed       bool   // only its presence matters, as in `if name then` and `name or other`
+	Argument     string // in name("argument")
+}
+
+// Use describes the mention of name that is nearest to a column of a line.
+func (s *Source) Use(name string, line, column int) Use {
+	use := Use{At: decl.Position{File: s.name, Line: line, Col: column}}
+	found, nearest := -1, len(s.text)
+	first, end := s.onLine(line)
+	for i := first; i < end && nearest > 0; i++ {
+		if s.at(i) == name && !s.isMember(i) {
+			if distance := s.column(s.tokens[i].offset) - column; max(distance, -distance) < nearest {
+				found, nearest = i, max(distance, -distance)
+			}
+		}
+	}
+	if found < 0 {
+		return use
+	}
+	use.At = s.position(found)
+	next := found + 1
+	if s.isMember(found+2) && s.isWord(found+2) {
+		use.Member, use.MemberAt, next = s.at(found+2), s.position(found+2), found+3
+		use.SetsMember = s.at(found-1) == "function" || s.at(next) == "="
+	}
+	use.Probed = s.isProbed(s.at(found-1), next)
+	if s.at(next) == "(" {
+		next++
+	}
+	use.Argument = strings.Trim(s.at(next), `"'`)
+	return use
+}
+
+func (s *Source) isProbed(before string, next int) bool {
+	switch s.at(next) {
+	case "or", "and", "then":
+		return slices.Contains([]string{"if", "elseif", "not", "and", "or", "=", "(", ",", "return"}, before)
+	case "==", "~=":
+		return s.at(next+1) == "nil"
+	}
+	return false
+}
+
+func (s *Source) isMember(i int) bool { return s.at(i-1) == "." || s.at(i-1) == ":" }
+
+func (s *Source) position(i int) decl.Position {
+	return decl.Position{File: s.name, Line: s.tokens[i].line, Col: s.column(s.tokens[i].offset)}
+}
+
+const keywords = " and break do else elseif end false for function goto if in local nil not or repeat return then true until while "
+
+// Names returns the words that may be variables, each once.
+func (s *Source) Names() []string {
+	var names []string
+	for i, t := range s.tokens {
+		if s.isWord(i) && t.text[0] > '9' && !s.isMember(i) && !strings.Contains(keywords, " "+t.text+" ") {
+			names = append(names, t.text)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// LocalAfter returns the first line after the given one that starts by
+// declaring name as a local, or 0.
+func (s *Source) LocalAfter(name string, line int) int {
+	_, first := s.onLine(line)
+	for i := first; i < len(s.tokens); i++ {
+		declares := s.at(i) == "local" && (s.at(i+1) == name || s.at(i+1) == "function" && s.at(i+2) == name)
+		if declares && s.column(s.tokens[i].offset) == 1 {
+			return s.tokens[i].line
+		}
+	}
+	return 0
+}
