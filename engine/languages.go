@@ -4,11 +4,12 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/engine/internal/lua"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/engine/internal/star"
 )
 
-var languages = []script.Language{star.Language()}
+var languages = []script.Language{star.Language(), lua.Language()}
 
 // languageOf returns the language of a file name, or nil.
 func languageOf(name string) *script.Language {

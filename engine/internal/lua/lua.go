@@ -14,8 +14,10 @@ import (
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
-// Language is Lua.
-var Language = script.Language{Name: "Lua", Extension: ".lua", TakesTurns: true, Load: load, Check: check}
+// Language returns Lua.
+func Language() script.Language {
+	return script.Language{Name: "Lua", Extension: ".lua", TakesTurns: true, Load: load, Check: check}
+}
 
 // An interpreter is the state of one served file. The script's turn guards it.
 type interpreter struct {

@@ -31,6 +31,8 @@ type Error struct {
 	Line    int
 	Stack   []Frame // innermost first
 	Cause   error   // the Go error behind it, if any
+
+	Deliberate bool // error or assert raised it, with the script's own message
 }
 
 func (e *Error) Error() string {

@@ -9,7 +9,7 @@ func baseError(l *lua.LState) int {
 			value = lua.LString(threadOf(l).where(level)) + text
 		}
 	}
-	panic(&Error{Value: value})
+	panic(&Error{Value: value, Deliberate: true})
 }
 
 func baseAssert(l *lua.LState) int {
@@ -20,9 +20,9 @@ func baseAssert(l *lua.LState) int {
 	case *lua.LNilType:
 		fail(l, "assertion failed!")
 	case lua.LString:
-		fail(l, "%s", string(message))
+		Raise(l, &Error{Message: string(message), Deliberate: true})
 	}
-	panic(&Error{Value: l.Get(2)})
+	panic(&Error{Value: l.Get(2), Deliberate: true})
 }
 
 func basePcall(l *lua.LState) int {

@@ -152,4 +152,3 @@ func (s *Source) spells(i int, words []string) bool {
 	}
 	return true
 }
-
