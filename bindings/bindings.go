@@ -2,19 +2,28 @@
 package bindings
 
 import (
+	"github.com/mcpscript/mcpscript/bindings/internal/allow"
 	"github.com/mcpscript/mcpscript/bindings/internal/clock"
 	"github.com/mcpscript/mcpscript/bindings/internal/core"
+	"github.com/mcpscript/mcpscript/bindings/internal/environ"
+	"github.com/mcpscript/mcpscript/bindings/internal/files"
 	"github.com/mcpscript/mcpscript/bindings/internal/formats"
+	"github.com/mcpscript/mcpscript/bindings/internal/programs"
+	"github.com/mcpscript/mcpscript/bindings/internal/web"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 )
 
 // Modules returns every module that a served script has, in the order of the reference.
 func Modules() []*builtin.Module {
 	return []*builtin.Module{
-		core.MCP(),
+		core.MCP(allow.Func()),
 		core.Globals(),
 		core.Log(),
 		formats.JSONModule(),
 		clock.Module(),
+		web.Module(),
+		files.Module(),
+		programs.Module(),
+		environ.Module(),
 	}
 }

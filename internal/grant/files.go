@@ -79,17 +79,17 @@ func (p place) open(flag int, perm fs.FileMode) (file *os.File, err error) {
 	return file, err
 }
 
-// Stat is os.Stat within the grants.
-func (s *Set) Stat(name string) (info fs.FileInfo, err error) {
+// Stat is os.Stat within the grants. It also returns the real path.
+func (s *Set) Stat(name string) (path string, info fs.FileInfo, err error) {
 	p, err := s.locate(name, Read, true)
 	if err != nil || p.info != nil {
-		return p.info, err
+		return p.path, p.info, err
 	}
 	err = p.inRoot(func(root *os.Root, rel string) error {
 		info, err = root.Stat(rel)
 		return err
 	})
-	return info, err
+	return p.path, info, err
 }
 
 // Resolve returns the real absolute form of a path that the script may read,

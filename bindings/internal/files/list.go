@@ -1,0 +1,194 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+// eachEntry reads a folder in batches, so that a huge one neither fills memory
+// nor outlasts the call.
+func eachEntry(c *builtin.Call, folder string, visit func(fs.DirEntry) error) error {
+	dir, err := c.Script.Grants.OpenFile(folder, os.O_RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	for c.Err() == nil {
+		const batch = 1024
+		entries, err := dir.ReadDir(batch)
+		for _, entry := range entries {
+			if err := visit(entry); err != nil {
+				return err
+			}
+		}
+		if failure, ok := errors.AsType[*fs.PathError](err); ok {
+			return fmt.Errorf("%s: %w", folder, failure.Err)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return c.Err()
+}
+
+// names collects a result.
+type names []string
+
+func (n *names) add(name string) error {
+	if len(*n) == limits.FolderEntries {
+		return fmt.Errorf("more than %d names\nuse fs.glob with a narrower pattern, or with exclude", limits.FolderEntries)
+	}
+	*n = append(*n, name)
+	return nil
+}
+
+func (n names) sorted() value.Value {
+	slices.Sort(n)
+	return value.Strings(n)
+}
+
+type listArgs struct {
+	Path string `arg:"path" default:"\".\"" doc:"the folder"`
+}
+
+func list(c *builtin.Call, args listArgs) (value.Value, error) {
+	return waitFor(c, func() (value.Value, error) {
+		var found names
+		err := eachEntry(c, args.Path, func(entry fs.DirEntry) error { return found.add(entry.Name()) })
+		return found.sorted(), err
+	})
+}
+
+type globArgs struct {
+	Pattern string   `arg:"pattern" doc:"such as \"docs/**/*.md\"; with / at the end it matches only folders"`
+	Exclude []string `arg:"exclude,optional" doc:"patterns for what to leave out, with all below it; one without a / matches a name at any depth"`
+	Root    string   `arg:"root,optional" doc:"the folder that a relative pattern and its results start at"`
+}
+
+// A search is one run of glob.
+type search struct {
+	globArgs
+	call        *builtin.Call
+	base        string   // the folder before the first wildcard
+	rest        string   // the pattern below base
+	steps       []string // the elements of rest, as far as each matches exactly one name
+	endless     bool     // anything may lie below steps
+	foldersOnly bool
+	found       names
+}
+
+func glob(c *builtin.Call, args globArgs) (value.Value, error) {
+	args.Pattern = filepath.ToSlash(args.Pattern)
+	for _, pattern := range append([]string{args.Pattern}, args.Exclude...) {
+		if err := checkPattern(pattern); err != nil {
+			return nil, err
+		}
+	}
+	s := search{globArgs: args, call: c}
+	s.Pattern, s.foldersOnly = strings.CutSuffix(s.Pattern, "/")
+	s.base, s.rest = doublestar.SplitPattern(s.Pattern)
+	for step := range strings.SplitSeq(s.rest, "/") {
+		// An element is not valid by itself when braces span a slash.
+		if s.endless = step == "**" || !doublestar.ValidatePattern(step); s.endless {
+			break
+		}
+		s.steps = append(s.steps, step)
+	}
+	return waitFor(c, func() (value.Value, error) {
+		if err := s.walk("", 0); err != nil && !isAbsent(err) {
+			return nil, err
+		}
+		return s.found.sorted(), nil
+	})
+}
+
+func checkPattern(pattern string) error {
+	switch {
+	case pattern == "" || len(pattern) > limits.PathBytes || !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("%.200q is not a valid pattern\nclose each [ and {, or put \\ before it", pattern)
+	case strings.Count(pattern, "{") > limits.GlobAlternatives:
+		return fmt.Errorf("the pattern %.200q has more than %d groups in braces", pattern, limits.GlobAlternatives)
+	}
+	return nil
+}
+
+// walk searches the folder dir, which is depth levels below base.
+func (s *search) walk(dir string, depth int) error {
+	var below []string
+	err := eachEntry(s.call, s.onDisk(dir), func(entry fs.DirEntry) error {
+		rel := path.Join(dir, entry.Name())
+		if depth < len(s.steps) && !doublestar.MatchUnvalidated(s.steps[depth], entry.Name()) || s.excludes(rel) {
+			return nil
+		}
+		if entry.IsDir() && (s.endless || depth+1 < len(s.steps)) {
+			below = append(below, rel)
+		}
+		if (entry.IsDir() || !s.foldersOnly) && doublestar.MatchUnvalidated(s.rest, rel) {
+			return s.found.add(s.result(rel))
+		}
+		return nil
+	})
+	for _, folder := range below {
+		if err != nil {
+			break
+		}
+		if err = s.walk(folder, depth+1); isUnreadable(err) {
+			err = nil
+		}
+	}
+	return err
+}
+
+func isUnreadable(err error) bool {
+	return isAbsent(err) || errors.Is(err, fs.ErrPermission)
+}
+
+// result is a match as the script's pattern would spell it.
+func (s *search) result(rel string) string {
+	switch {
+	case s.base != ".":
+		return strings.TrimSuffix(s.base, "/") + "/" + rel
+	case startsAfresh(rel): // a file named ~
+		return "./" + rel
+	}
+	return rel
+}
+
+func (s *search) onDisk(rel string) string {
+	name := s.base
+	if rel != "" {
+		name = s.result(rel)
+	}
+	switch {
+	case s.Root == "" || startsAfresh(name):
+		return name
+	case name == ".":
+		return s.Root
+	}
+	return s.Root + "/" + name
+}
+
+func (s *search) excludes(rel string) bool {
+	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
+		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
+			return doublestar.MatchUnvalidated(pattern, path.Base(rel))
+		}
+		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern, s.result(rel))
+	})
+}

@@ -1,0 +1,83 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+const newFileMode = 0o666 // less the umask
+
+type writeArgs struct {
+	Path string       `arg:"path" doc:"the file"`
+	Data builtin.Data `arg:"data" doc:"text or bytes"`
+}
+
+func write(c *builtin.Call, args writeArgs) (value.Value, error) {
+	return nil, c.Wait(func() error {
+		return c.Script.Grants.WriteFile(args.Path, strings.NewReader(string(args.Data)), newFileMode)
+	})
+}
+
+func appendTo(c *builtin.Call, args writeArgs) (value.Value, error) {
+	return nil, c.Wait(func() error { return c.Script.Grants.AppendFile(args.Path, string(args.Data)) })
+}
+
+func mkdir(c *builtin.Call, args pathArgs) (value.Value, error) {
+	return nil, c.Wait(func() error { return c.Script.Grants.MkdirAll(args.Path) })
+}
+
+type moveArgs struct {
+	Source      string `arg:"source" doc:"what to move"`
+	Destination string `arg:"destination" doc:"its whole new path"`
+	Replace     bool   `arg:"replace" default:"false" doc:"replace a file that is there; otherwise that is an error"`
+}
+
+func move(c *builtin.Call, args moveArgs) (value.Value, error) {
+	return nil, c.Wait(func() error {
+		err := c.Script.Grants.Rename(args.Source, args.Destination, args.Replace)
+		if errors.Is(err, grant.ErrCrossDevice) {
+			return moveByCopy(c.Script.Grants, args)
+		}
+		return err
+	})
+}
+
+func moveByCopy(grants *grant.Set, args moveArgs) error {
+	file, err := grants.OpenFile(args.Source, os.O_RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	var info fs.FileInfo
+	if info, err = file.Stat(); err == nil && info.IsDir() {
+		err = fmt.Errorf("%s is a folder, and %w\nmove its files one by one", args.Source, grant.ErrCrossDevice)
+	}
+	if err == nil {
+		err = grants.WriteFile(args.Destination, file, info.Mode().Perm())
+	}
+	_ = file.Close() // Windows cannot remove an open file
+	if err != nil {
+		return err
+	}
+	return grants.Remove(args.Source)
+}
+
+type removeArgs struct {
+	Path      string `arg:"path" doc:"what to remove"`
+	Recursive bool   `arg:"recursive" default:"false" doc:"also remove all that a folder holds"`
+}
+
+func remove(c *builtin.Call, args removeArgs) (value.Value, error) {
+	return nil, c.Wait(func() error {
+		if args.Recursive {
+			return c.Script.Grants.RemoveAll(args.Path)
+		}
+		return c.Script.Grants.Remove(args.Path)
+	})
+}
