@@ -78,6 +78,12 @@ func (s *sources) expand(paths []string) (served []string, failures []error) {
 	return served, failures
 }
 
+// ServedIn returns the scripts that serving a folder would load now.
+func ServedIn(folder string) []string {
+	entries, _ := os.ReadDir(folder) // what is not a folder holds none
+	return servedIn(folder, entries)
+}
+
 func servedIn(folder string, entries []fs.DirEntry) (files []string) {
 	for _, entry := range entries {
 		name := entry.Name()

@@ -1,0 +1,125 @@
+package child
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/worker/link"
+)
+
+// maxFrame keeps a result within a frame's length when there is no line limit.
+const maxFrame = 1 << 30
+
+// A call is one request. It is the script's decl.Client.
+type call struct {
+	worker  *worker
+	id      uint64
+	request decl.Request
+	ctx     context.Context
+	cancel  context.CancelFunc
+	answers chan []decl.Answer // made by Ask, under worker.mu
+}
+
+func (w *worker) newCall(f link.Frame) *call {
+	c := &call{worker: w, id: f.Call, request: f.Request()}
+	c.ctx, c.cancel = context.WithCancel(context.Background())
+	w.mu.Lock()
+	w.calls[c.id] = c
+	w.mu.Unlock()
+	return c
+}
+
+func (c *call) run() {
+	w := c.worker
+	var outcome decl.Outcome
+	if c.ctx.Err() == nil {
+		outcome = w.engine.Run(c.ctx, &c.request, c)
+	}
+	// Of a stopped call, the server only wants to know that it has ended.
+	if c.ctx.Err() != nil {
+		outcome = decl.Outcome{}
+	}
+	c.cancel()
+	w.mu.Lock()
+	delete(w.calls, c.id)
+	w.mu.Unlock()
+	if err := w.checkSize("result", len(outcome.Result)+len(outcome.Meta)); err != nil {
+		outcome.Failure = &decl.Failure{Message: fmt.Sprintf("%.200s: %v", c.request.Name, err)}
+	} else if outcome.Failure != nil {
+		outcome.Failure.Message = shorten(outcome.Failure.Message)
+	}
+	w.out.Send(link.EncodeOutcome(c.id, outcome))
+}
+
+func (w *worker) checkSize(what string, size int) error {
+	limit := w.maxResult
+	if limit <= 0 || limit > maxFrame {
+		limit = maxFrame
+	}
+	if size > limit {
+		return fmt.Errorf("the %s is too large: %d bytes, and the limit for a message is %d", what, size, limit)
+	}
+	return nil
+}
+
+func shorten(message string) string {
+	if len(message) <= limits.ReportBytes {
+		return message
+	}
+	return fmt.Sprintf("%s... (cut from %d bytes)", strings.ToValidUTF8(message[:limits.ReportBytes], ""), len(message))
+}
+
+// report slows a script that reports faster than the server reads.
+func (c *call) report(m link.Message) {
+	c.worker.out.WaitForRoom()
+	c.worker.out.Send(m)
+}
+
+func (c *call) Progress(p decl.Progress) {
+	p.Message = shorten(p.Message)
+	c.report(link.EncodeProgress(c.id, p))
+}
+
+func (c *call) Log(level decl.Level, message string) {
+	c.report(link.EncodeLog(c.id, level, shorten(message)))
+}
+
+func (c *call) Changed(what string) { c.report(link.EncodeChanged(shorten(what))) }
+
+func (c *call) Stopping() { c.worker.out.Send(link.Signal(link.Stopping, c.id)) }
+
+func (c *call) Ask(ctx context.Context, questions []decl.Question) ([]decl.Answer, error) {
+	size := 0
+	for _, q := range questions {
+		size += len(q.Key) + len(q.Params)
+	}
+	if err := c.worker.checkSize("question", size); err != nil {
+		return nil, err
+	}
+	round := make(chan []decl.Answer, 1)
+	c.worker.mu.Lock()
+	c.answers = round
+	c.worker.mu.Unlock()
+	c.report(link.EncodeQuestions(c.id, questions))
+	select {
+	case answers := <-round:
+		if len(answers) != len(questions) {
+			return nil, fmt.Errorf("got %d answers to %d questions", len(answers), len(questions))
+		}
+		return answers, nil
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func (c *call) answer(answers []decl.Answer) {
+	c.worker.mu.Lock()
+	defer c.worker.mu.Unlock()
+	if c.answers != nil {
+		c.answers <- answers
+		c.answers = nil
+	}
+}

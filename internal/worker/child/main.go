@@ -1,0 +1,167 @@
+// Package child is the worker process: it loads the scripts, and runs the calls
+// that come over the link.
+package child
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"github.com/mcpscript/mcpscript/engine"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/process"
+	"github.com/mcpscript/mcpscript/internal/worker/link"
+)
+
+// cleanupWait is how long cancelled calls get to clean up before the worker exits.
+const cleanupWait = 200 * time.Millisecond
+
+type worker struct {
+	engine *engine.Engine
+	out    *link.Writer
+	// maxResult is the size of the largest result or round of questions.
+	maxResult int
+	pool      pool
+	keeper    keeper
+
+	reporting sync.Mutex
+	reported  int // how many files the server has heard of
+
+	mu    sync.Mutex
+	calls map[uint64]*call
+}
+
+// Main serves the link on stdin and stdout until it closes, and then exits.
+func Main() {
+	if err := serve(); err != nil {
+		fmt.Fprintln(os.Stderr, "mcpscript: only mcpscript itself can start a worker:", err)
+		os.Exit(2)
+	}
+	exit()
+}
+
+func exit() {
+	process.EndOwnSession()
+	os.Exit(0)
+}
+
+func serve() error {
+	in, out, stderr, err := claimStdio()
+	if err != nil {
+		return err
+	}
+	frames := link.NewReader(in)
+	first, err := frames.Next()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	order, err := first.Order()
+	if err != nil {
+		return err
+	}
+	limitMemory(order.MaxMemory)
+	w := &worker{
+		engine:    engine.New(order.Config, link.MarkOutput(stderr)),
+		out:       link.NewWriter(out),
+		maxResult: order.Config.MaxResultBytes,
+		calls:     map[uint64]*call{},
+	}
+	w.keeper.worker, w.keeper.server = w, os.Getppid()
+	ctx, stopLoading := context.WithCancel(context.Background())
+	w.submit(&loading{w, ctx})
+	w.receive(frames)
+	stopLoading()
+	w.cleanUp()
+	return nil
+}
+
+// limitMemory makes the process behave well under the limit that the server enforces.
+func limitMemory(limit int64) {
+	// Collect harder near the limit, so that garbage does not pass it.
+	debug.SetMemoryLimit(limit / 4 * 3)
+	// A stack grows by doubling. Stopping it early lets runaway recursion be told from other use of memory.
+	debug.SetMaxStack(int(min(limit/4, limits.WorkerStackBytes)))
+	setBackstop(limit)
+}
+
+func (w *worker) submit(t task) {
+	w.pool.submit(t)
+	w.keeper.noteWork()
+}
+
+type loading struct {
+	*worker
+	ctx context.Context
+}
+
+func (l *loading) run() {
+	err := l.engine.Load(l.ctx)
+	report := link.Report{Snapshot: l.engine.Snapshot()}
+	if err == nil {
+		report.Catalog = l.engine.Catalog()
+	} else if !errors.As(err, &report.Error) {
+		report.Other = err.Error()
+	}
+	l.sendReport(link.Loaded, report)
+}
+
+// sendSources tells the server of the files read since it last heard, so that
+// it watches those of a load that hangs, and those that Lua requires in a call.
+func (w *worker) sendSources() {
+	w.sendReport(link.Sources, link.Report{Snapshot: w.engine.Snapshot()})
+}
+
+func (w *worker) sendReport(kind link.Kind, report link.Report) {
+	w.reporting.Lock()
+	defer w.reporting.Unlock()
+	count := len(report.Snapshot.Files) + len(report.Snapshot.Missing)
+	if kind == link.Sources && count <= w.reported {
+		return
+	}
+	w.reported = count
+	message, err := link.EncodeReport(kind, report)
+	if err != nil {
+		panic(err) // the engine makes only schemas that are JSON
+	}
+	w.out.Send(message)
+}
+
+func (w *worker) receive(frames *link.Reader) {
+	for {
+		f, err := frames.Next()
+		if err != nil {
+			return
+		}
+		if f.Kind == link.Request {
+			w.submit(w.newCall(f.Keep()))
+			continue
+		}
+		w.mu.Lock()
+		c := w.calls[f.Call]
+		w.mu.Unlock()
+		switch {
+		case c == nil: // it has ended
+		case f.Kind == link.Cancel:
+			c.cancel()
+		case f.Kind == link.Answers:
+			c.answer(f.Keep().Answers())
+		}
+	}
+}
+
+// cleanUp lets calls roll back and remove what they made, if they are quick.
+func (w *worker) cleanUp() {
+	w.mu.Lock()
+	for _, c := range w.calls {
+		c.cancel()
+	}
+	w.mu.Unlock()
+	for start := time.Now(); w.pool.busy() && time.Since(start) < cleanupWait; {
+		time.Sleep(time.Millisecond)
+	}
+}

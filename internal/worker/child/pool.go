@@ -1,0 +1,87 @@
+package child
+
+import "sync"
+
+// maxIdle is how many goroutines wait for work. More would only hold memory.
+const maxIdle = 32
+
+type task interface{ run() }
+
+// A pool runs every task at once, on goroutines that it uses again because an
+// interpreter would have to regrow a fresh stack.
+//
+// While tasks are queued, one more goroutine is always on its way to them. So a
+// burst of quick tasks runs on one warm stack, and none waits for a slow one.
+type pool struct {
+	mu      sync.Mutex
+	queue   []task
+	head    int             // of the queue; the tasks before it have been taken
+	idle    []chan struct{} // the last has the warmest stack
+	coming  bool
+	pending int // tasks that have not finished
+}
+
+func (p *pool) submit(t task) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.queue = append(p.queue, t)
+	p.pending++
+	p.summon()
+}
+
+func (p *pool) busy() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.pending > 0
+}
+
+func (p *pool) summon() {
+	if p.coming {
+		return
+	}
+	p.coming = true
+	if last := len(p.idle) - 1; last >= 0 {
+		p.idle[last] <- struct{}{}
+		p.idle = p.idle[:last]
+	} else {
+		go p.work()
+	}
+}
+
+func (p *pool) work() {
+	wake := make(chan struct{}, 1)
+	for {
+		p.mu.Lock()
+		p.coming = false
+		for t := p.take(); t != nil; t = p.take() {
+			p.mu.Unlock()
+			t.run()
+			p.mu.Lock()
+			p.pending--
+		}
+		if len(p.idle) == maxIdle {
+			p.mu.Unlock()
+			return
+		}
+		p.idle = append(p.idle, wake)
+		p.mu.Unlock()
+		<-wake
+	}
+}
+
+func (p *pool) take() task {
+	if len(p.queue) == 0 {
+		return nil
+	}
+	t := p.queue[p.head]
+	p.queue[p.head] = nil
+	if p.head++; p.head > len(p.queue)/2 {
+		rest := copy(p.queue, p.queue[p.head:])
+		clear(p.queue[p.head:])
+		p.queue, p.head = p.queue[:rest], 0
+	}
+	if len(p.queue) > 0 {
+		p.summon()
+	}
+	return t
+}

@@ -1,0 +1,213 @@
+package worker
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/mcpscript/mcpscript/internal/decl"
+)
+
+const (
+	hangGuard  = 60 * time.Second
+	testMemory = 128 << 20
+)
+
+func TestMain(m *testing.M) {
+	if IsChild() {
+		Main()
+	}
+	os.Exit(m.Run())
+}
+
+// A server is a Supervisor on a folder of its own.
+type server struct {
+	*Supervisor
+	t       testing.TB
+	dir     string
+	log     *transcript
+	changes chan string
+}
+
+type files map[string]string
+
+func tryServe(t testing.TB, options Options, scripts files) (*server, error) {
+	t.Helper()
+	s := &server{t: t, dir: t.TempDir(), log: &transcript{}, changes: make(chan string, 1000)}
+	for name, text := range scripts {
+		s.save(name, text)
+	}
+	if options.Stderr == nil {
+		options.Stderr = s.log
+	}
+	if options.MaxMemory == 0 {
+		options.MaxMemory = testMemory
+	}
+	var err error
+	if s.Supervisor, err = Start(t.Context(), decl.Config{Paths: []string{s.dir}, MaxResultBytes: 4 << 20}, options); err != nil {
+		return s, err
+	}
+	t.Cleanup(s.Close)
+	s.OnChange(func(what string) { s.changes <- what })
+	return s, nil
+}
+
+func serve(t testing.TB, options Options, scripts files) *server {
+	t.Helper()
+	s, err := tryServe(t, options, scripts)
+	must(t, err)
+	return s
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (s *server) path(name string) string { return filepath.Join(s.dir, name) }
+
+func (s *server) save(name, text string) {
+	s.t.Helper()
+	must(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o700))
+	must(s.t, os.WriteFile(s.path(name), []byte(text), 0o600))
+}
+
+// A pending is a call that has started, and its decl.Listener.
+type pending struct {
+	decl.Running
+	t        testing.TB
+	progress chan decl.Progress
+	logs     chan string
+	asked    chan []decl.Question
+	done     chan decl.Outcome
+}
+
+func (p *pending) Progress(progress decl.Progress) { p.progress <- progress }
+func (p *pending) Log(level decl.Level, m string)  { p.logs <- level.String() + ": " + m }
+func (p *pending) Ask(questions []decl.Question)   { p.asked <- questions }
+
+func (p *pending) Done(o decl.Outcome) {
+	p.done <- decl.Outcome{Result: bytes.Clone(o.Result), Failure: o.Failure}
+}
+
+func (s *server) start(tool, arguments string) *pending {
+	p := &pending{
+		t: s.t, progress: make(chan decl.Progress, 4), logs: make(chan string, 4),
+		asked: make(chan []decl.Question, 4), done: make(chan decl.Outcome, 4),
+	}
+	p.Running = s.Start(&decl.Request{Name: tool, Arguments: []byte(arguments), WantsProgress: true, LogLevel: decl.LevelDebug}, p)
+	return p
+}
+
+// running starts a tool that reports progress first, and waits for that.
+func (s *server) running(tool string) *pending {
+	s.t.Helper()
+	p := s.start(tool, "")
+	receive(s.t, p.progress)
+	return p
+}
+
+func (s *server) expect(tool, want string) {
+	s.t.Helper()
+	s.start(tool, "").succeeds(want)
+}
+
+// text waits for the result's text, or for the failure's after "failed: ".
+func (p *pending) text() string {
+	p.t.Helper()
+	outcome := receive(p.t, p.done)
+	if outcome.Failure != nil {
+		return "failed: " + outcome.Failure.Message
+	}
+	var result struct{ Content []struct{ Text string } }
+	must(p.t, json.Unmarshal(outcome.Result, &result))
+	if len(result.Content) == 0 {
+		return ""
+	}
+	return result.Content[0].Text
+}
+
+func (p *pending) succeeds(want string) {
+	p.t.Helper()
+	if got := p.text(); got != want {
+		p.t.Fatalf("got %.300q, want %.300q", got, want)
+	}
+}
+
+func (p *pending) fails(wants ...string) {
+	p.t.Helper()
+	contains(p.t, p.text(), append(wants, "failed: ")...)
+}
+
+func contains(t testing.TB, text string, wants ...string) {
+	t.Helper()
+	for _, want := range wants {
+		if !strings.Contains(text, want) {
+			t.Fatalf("%q is missing from %.1000q", want, text)
+		}
+	}
+}
+
+func receive[T any](t testing.TB, from <-chan T) (v T) {
+	t.Helper()
+	select {
+	case v = <-from:
+	case <-time.After(hangGuard):
+		t.Fatal("nothing arrived")
+	}
+	return v
+}
+
+func eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
+		if time.Since(start) > hangGuard {
+			t.Fatal("waited in vain for ", what)
+		}
+	}
+}
+
+// until waits for something to hold of the Supervisor's state.
+func (s *server) until(what string, holds func() bool) {
+	s.t.Helper()
+	eventually(s.t, what, func() bool {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		return holds()
+	})
+}
+
+func (s *server) worker() (w *instance) {
+	s.t.Helper()
+	s.until("a worker", func() bool { w = s.current; return w != nil })
+	return w
+}
+
+func (s *server) awaitLog(want string) {
+	s.t.Helper()
+	eventually(s.t, want+" on stderr", func() bool { return strings.Contains(s.log.String(), want) })
+}
+
+type transcript struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (w *transcript) Write(p []byte) (int, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.text.Write(p)
+}
+
+func (w *transcript) String() string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.text.String()
+}

@@ -1,0 +1,144 @@
+// Package link is the pair of pipes between the server and a worker, and the
+// frames that they carry. Both ends are the same executable, so the format has
+// no version.
+package link
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"io"
+)
+
+// Kind says what a frame holds.
+type Kind uint8
+
+// The frames of the server, then those of the worker.
+const (
+	Load Kind = iota + 1
+	Request
+	Cancel
+	Answers
+
+	Loaded
+	Sources // a Report with only a Snapshot, which has grown
+	Done
+	Progress
+	Log
+	Questions
+	Changed
+	Stopping
+)
+
+const (
+	headerSize = 4 + 1 + 8 // the body's length, the kind, the call's id
+	bufferSize = 64 << 10
+)
+
+// A Frame is one message. Its body, and the bytes decoded from it, last until
+// the next frame is read, unless Keep says otherwise.
+type Frame struct {
+	Kind Kind
+	Call uint64
+	body []byte
+}
+
+// Keep returns a Frame that lasts. A large one is not copied.
+func (f Frame) Keep() Frame {
+	if len(f.body) <= bufferSize {
+		f.body = bytes.Clone(f.body)
+	}
+	return f
+}
+
+// A Reader reads frames.
+type Reader struct {
+	in *bufio.Reader
+}
+
+// NewReader returns a Reader on in.
+func NewReader(in io.Reader) *Reader {
+	return &Reader{bufio.NewReaderSize(directReader(in), bufferSize)}
+}
+
+// Next waits for a frame. Any error means that the other end is gone.
+func (r *Reader) Next() (Frame, error) {
+	header, err := r.take(headerSize)
+	if err != nil {
+		return Frame{}, err
+	}
+	f := Frame{Kind: Kind(header[4]), Call: binary.LittleEndian.Uint64(header[5:])}
+	f.body, err = r.take(int(binary.LittleEndian.Uint32(header)))
+	return f, err
+}
+
+func (r *Reader) take(n int) ([]byte, error) {
+	if n > bufferSize {
+		own := make([]byte, n)
+		_, err := io.ReadFull(r.in, own)
+		return own, err
+	}
+	shared, err := r.in.Peek(n)
+	_, _ = r.in.Discard(len(shared)) // it is in the buffer
+	return shared, err
+}
+
+// A Message is a frame that is ready to send. It never changes, so it can be
+// sent again to another worker.
+type Message struct {
+	head []byte
+	tail []byte // the rest of the body, which is too large to copy lightly
+}
+
+// An encoder is the head of a Message in the making.
+type encoder []byte
+
+func begin(kind Kind, call uint64, room int) encoder {
+	e := make(encoder, headerSize, headerSize+room)
+	e[4] = byte(kind)
+	binary.LittleEndian.PutUint64(e[5:], call)
+	return e
+}
+
+func (e encoder) number(n uint64) encoder { return binary.AppendUvarint(e, n) }
+func (e encoder) text(s string) encoder   { return append(e.number(uint64(len(s))), s...) }
+func (e encoder) bytes(b []byte) encoder  { return append(e.number(uint64(len(b))), b...) }
+
+func (e encoder) flag(set bool) encoder {
+	if set {
+		return append(e, 1)
+	}
+	return append(e, 0)
+}
+
+func (e encoder) end(tail []byte) Message {
+	binary.LittleEndian.PutUint32(e, uint32(len(e)-headerSize+len(tail)))
+	return Message{e, tail}
+}
+
+// A decoder is the unread part of a body. Past its end everything is zero.
+type decoder []byte
+
+func (d *decoder) number() uint64 {
+	n, size := binary.Uvarint(*d)
+	*d = (*d)[max(size, 0):]
+	return n
+}
+
+// count reads the length of a list, each of whose items takes at least a byte.
+func (d *decoder) count() int {
+	n := d.number()
+	return int(min(n, uint64(len(*d))))
+}
+
+func (d *decoder) bytes() []byte {
+	n := d.count()
+	if n == 0 {
+		return nil
+	}
+	b := (*d)[:n:n]
+	*d = (*d)[n:]
+	return b
+}
+
+func (d *decoder) text() string { return string(d.bytes()) }

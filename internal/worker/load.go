@@ -1,0 +1,175 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/mcpscript/mcpscript/engine"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/worker/link"
+)
+
+// restart sees to it that a worker is on its way when none is current.
+func (s *Supervisor) restart() {
+	if s.closed || s.current != nil || s.backOff.timer != nil || s.loading(restarted) != nil {
+		return
+	}
+	wait := time.Duration(s.backOff.notBefore - s.now())
+	if wait <= 0 {
+		s.launch(restarted, s.good)
+		return
+	}
+	s.backOff.timer = time.AfterFunc(wait, func() {
+		s.mu.Lock()
+		defer s.unlock()
+		s.backOff.cancel()
+		s.restart()
+	})
+}
+
+// reload loads what is on disk in a new worker, which takes over if it succeeds.
+func (s *Supervisor) reload() {
+	s.mu.Lock()
+	defer s.unlock()
+	if !s.closed {
+		s.abandonLoad(reloaded)
+		s.launch(reloaded, nil)
+	}
+}
+
+func (s *Supervisor) abandonLoad(why purpose) {
+	if w := s.loading(why); w != nil {
+		w.failsLoad = false
+		s.dismiss(w)
+	}
+}
+
+func scriptsIn(paths []string) (scripts []string) {
+	for _, path := range paths {
+		if folder, err := filepath.Abs(path); err == nil {
+			scripts = append(scripts, engine.ServedIn(folder)...)
+		}
+	}
+	return scripts
+}
+
+func (s *Supervisor) receiveReport(w *instance, f link.Frame) {
+	report, err := f.Report()
+	if err == nil && s.watcher != nil {
+		s.watcher.Add(report.Snapshot)
+	}
+	s.mu.Lock()
+	defer s.unlock()
+	switch {
+	case f.Kind == link.Sources:
+		if err == nil && w == s.current {
+			s.good = report.Snapshot
+		}
+		return
+	case w.state != loading:
+		return
+	case err != nil:
+		w.loadError = fmt.Errorf("cannot read the worker's report: %w", err)
+	case report.Error != nil:
+		w.loadError = report.Error
+	case report.Catalog == nil:
+		w.loadError = errors.New(report.Other)
+	case w.process.Memory() > s.options.MaxMemory:
+		w.blame(s.outOfMemory())
+	default:
+		s.promote(w, report)
+		return
+	}
+	s.dismiss(w)
+}
+
+// promote makes a worker that has loaded the current one.
+func (s *Supervisor) promote(w *instance, report link.Report) {
+	w.state, w.deadline, w.since, w.failsLoad = serving, never, s.now(), false
+	old := s.current
+	s.current, s.good = w, report.Snapshot
+	s.abandonLoad(restarted)
+	s.backOff.cancel()
+	s.timeouts = map[string]time.Duration{}
+	for _, tool := range report.Catalog.Tools {
+		if tool.Timeout > 0 {
+			s.timeouts[tool.Name] = tool.Timeout
+		}
+	}
+	before := s.catalog.Swap(report.Catalog)
+	if w.purpose == first {
+		s.started <- nil
+		return
+	}
+	if w.purpose == reloaded {
+		s.backOff = backOff{}
+		s.watcher.Keep(report.Snapshot)
+	}
+	s.say("%s", tookOver(w.purpose, report.Catalog))
+	for _, list := range changedLists(before, report.Catalog) {
+		s.announce(list)
+	}
+	if old != nil {
+		s.drain(old)
+	}
+	s.sendWaiting()
+}
+
+// drain lets a worker that a reload has replaced finish its calls.
+func (s *Supervisor) drain(w *instance) {
+	if w.state = draining; len(w.calls) == 0 {
+		s.dismiss(w)
+	}
+	old := slices.DeleteFunc(slices.Clone(s.workers), func(w *instance) bool { return w.state != draining })
+	if len(old) > limits.OldWorkers {
+		old[0].blame(stopped(fmt.Sprintf("%d later versions of the scripts are running", len(old))))
+		s.kill(old[0])
+	}
+}
+
+// loadFailed runs once the worker has ended, so that the error follows all that it printed.
+func (s *Supervisor) loadFailed(w *instance) {
+	err := w.loadError
+	if err == nil {
+		err = s.diedLoading(w.cause)
+	}
+	switch {
+	case w.purpose == first:
+		s.started <- err
+	case s.closed:
+	case w.purpose == reloaded:
+		s.say("the reload failed, so the last good version is still served:\n%v", err)
+	case s.current == nil:
+		// The next call tries again. With none, a load that always fails costs nothing.
+		s.say("the scripts did not load again after a restart:\n%v", err)
+		s.failWaiting(fmt.Sprintf("the scripts did not load again after a restart:\n%v", err))
+		s.backOff.noteDeath(s.now(), s.now())
+	}
+}
+
+// changedLists names the lists that a client would see differently.
+func changedLists(before, after *decl.Catalog) (lists []string) {
+	if !sameListed(before.Tools, after.Tools, func(t *decl.Tool) { t.At, t.Source, t.Timeout = decl.Position{}, decl.Span{}, 0 }) {
+		lists = append(lists, "tools")
+	}
+	if !sameListed(before.Resources, after.Resources, func(r *decl.Resource) { r.At = decl.Position{} }) {
+		lists = append(lists, "resources")
+	}
+	if !sameListed(before.Prompts, after.Prompts, func(p *decl.Prompt) { p.At = decl.Position{} }) {
+		lists = append(lists, "prompts")
+	}
+	return lists
+}
+
+func sameListed[T any](before, after []T, clearUnlisted func(*T)) bool {
+	return slices.EqualFunc(before, after, func(a, b T) bool {
+		clearUnlisted(&a)
+		clearUnlisted(&b)
+		return reflect.DeepEqual(a, b)
+	})
+}
