@@ -29,6 +29,10 @@ const (
 	// script does not load.
 	LuaSyntaxDepth = 200
 
+	// LuaChain is how many operators, fields and calls one Lua expression may
+	// chain. Past it the script does not load.
+	LuaChain = 5_000
+
 	// LuaLocals is how many locals a Lua function may have in scope, and how many
 	// it may use from outer functions. Past it the script does not load.
 	LuaLocals = 200

@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/compile"
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
@@ -42,7 +43,7 @@ func badArgument(l *lua.LState, n int, problem string) {
 	caller, _ := threadOf(l).frameAt(1)
 	name := caller.note(0)
 	if name == "" {
-		name = unnamed
+		name = compile.Unnamed
 	}
 	if strings.HasPrefix(caller.note(1), "method") {
 		if n--; n == 0 {

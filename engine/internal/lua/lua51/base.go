@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/lexical"
 )
 
 func (s *State) openLibraries() {
@@ -13,7 +15,11 @@ func (s *State) openLibraries() {
 	s.openBase()
 	s.library("coroutine", coroutineFunctions())
 	s.library("debug", []function{{"traceback", debugTraceback}})
-	s.openRest()
+	s.openTable()
+	s.openString()
+	s.openMath()
+	s.openUTF8()
+	s.openOS()
 }
 
 func (s *State) openBase() {
@@ -133,7 +139,7 @@ func baseToNumber(l *lua.LState) int {
 		}
 		return push(l, lua.LNil)
 	}
-	digits, negative := strings.CutPrefix(strings.Trim(checkString(l, 1), spaces), "-")
+	digits, negative := strings.CutPrefix(strings.Trim(checkString(l, 1), lexical.Spaces), "-")
 	if base < 2 || base > 36 {
 		badArgument(l, 2, "base out of range")
 	}
@@ -148,10 +154,10 @@ func baseToNumber(l *lua.LState) int {
 	}
 	n := 0.0
 	for i := range len(digits) {
-		if digitValue(digits[i]) >= base {
+		if lexical.DigitValue(digits[i]) >= base {
 			return push(l, lua.LNil)
 		}
-		n = n*float64(base) + float64(digitValue(digits[i]))
+		n = n*float64(base) + float64(lexical.DigitValue(digits[i]))
 	}
 	if negative {
 		n = -n

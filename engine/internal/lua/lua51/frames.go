@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/compile"
 )
 
 // Frame is one Lua function that was running.
@@ -120,15 +122,12 @@ func (t *thread) stack() []Frame {
 		}
 		entry := Frame{File: f.fn.Proto.SourceName, Line: f.line()}
 		if i+1 < len(all) && f.tailCalls == 0 {
-			entry.Function = strings.TrimPrefix(all[i+1].note(0), unnamed)
+			entry.Function = strings.TrimPrefix(all[i+1].note(0), compile.Unnamed)
 		}
 		stack = append(stack, entry)
 	}
 	return stack
 }
-
-// unnamed is the note for a call of something that has no name.
-const unnamed = "?"
 
 func traceback(stack []Frame) string {
 	var text strings.Builder

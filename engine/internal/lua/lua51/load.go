@@ -29,7 +29,7 @@ func baseLoad(l *lua.LState) int {
 }
 
 func readPieces(l *lua.LState, reader lua.LValue) string {
-	var source strings.Builder
+	var source boundedText
 	for {
 		threadOf(l).checkCancelled()
 		piece := call1(l, reader)
@@ -40,8 +40,7 @@ func readPieces(l *lua.LState, reader lua.LValue) string {
 		if text == "" {
 			return source.String()
 		}
-		checkStringSize(source.Len() + len(text))
-		source.WriteString(text)
+		source.add(text)
 	}
 }
 

@@ -1,18 +1,16 @@
 package lua51
 
 import (
-	"errors"
 	"math"
 	"strconv"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/lexical"
 )
 
 // maxExact is the size up to which a number holds every integer.
 const maxExact = 1 << 53
-
-const spaces = " \t\n\v\f\r"
 
 // ToString is Lua's tostring. Use it in place of LValue.String, which writes
 // numbers as Go does.
@@ -47,7 +45,7 @@ func asNumber(value lua.LValue) (float64, bool) {
 	case lua.LNumber:
 		return float64(value), true
 	case lua.LString:
-		return parseNumber(string(value))
+		return lexical.ParseNumber(string(value))
 	}
 	return 0, false
 }
@@ -75,36 +73,4 @@ func appendNumber(to []byte, n float64) []byte {
 		return strconv.AppendFloat(to, n, 'f', -1, 64)
 	}
 	return strconv.AppendFloat(to, n, 'e', -1, 64)
-}
-
-// parseNumber reads a decimal or hexadecimal numeral, and none of Go's other
-// forms: no octal, binary, underscores, "inf" or "nan".
-func parseNumber(text string) (float64, bool) {
-	text = strings.Trim(text, spaces)
-	digits := strings.TrimLeft(text, "+-")
-	if digits == "" || !isDigit(digits[0]) && digits[0] != '.' || strings.Contains(text, "_") {
-		return 0, false
-	}
-	if len(digits) > 2 && digits[1]|0x20 == 'x' && !strings.ContainsAny(digits, "pP") {
-		text += "p0"
-	}
-	n, err := strconv.ParseFloat(text, 64)
-	return n, err == nil || errors.Is(err, strconv.ErrRange)
-}
-
-func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
-func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
-func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
-func isLetter(c byte) bool { return isLower(c) || isUpper(c) }
-func isSpace(c byte) bool  { return c == ' ' || '\t' <= c && c <= '\r' }
-
-// digitValue is a digit's value in bases up to 36, and 36 for anything else.
-func digitValue(c byte) int {
-	switch {
-	case isDigit(c):
-		return int(c - '0')
-	case isLetter(c):
-		return int(c|0x20-'a') + 10
-	}
-	return 36
 }

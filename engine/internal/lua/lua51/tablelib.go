@@ -6,9 +6,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// checkEvery is how many steps a library loop takes between looks at its context.
-const checkEvery = 1 << 12
-
 // A list is a table as Lua 5.3's table library sees it: through its metamethods.
 type list struct {
 	l     *lua.LState
@@ -18,7 +15,7 @@ type list struct {
 func checkList(l *lua.LState, n int) list { return list{l, checkTable(l, n)} }
 
 func (s list) get(index int) lua.LValue {
-	s.pace(index)
+	pace(s.l, index)
 	if value := At(s.table, index); value != lua.LNil || s.table.Metatable == lua.LNil {
 		return value
 	}
@@ -30,12 +27,6 @@ func (s list) set(index int, value lua.LValue) {
 		s.table.RawSetInt(index, value)
 	} else {
 		s.l.SetTable(s.table, lua.LNumber(index), value)
-	}
-}
-
-func (s list) pace(step int) {
-	if step%checkEvery == 0 {
-		threadOf(s.l).checkCancelled()
 	}
 }
 
@@ -225,7 +216,7 @@ func tableSort(l *lua.LState) int {
 	comparisons := 0
 	sort.Slice(values, func(i, j int) bool {
 		comparisons++
-		items.pace(comparisons)
+		pace(l, comparisons)
 		return less(values[i], values[j])
 	})
 	for i, value := range values {

@@ -145,6 +145,13 @@ func (t *thread) checkCancelled() {
 	}
 }
 
+// pace checks for a cancellation at every few thousandth step of a loop.
+func pace(l *lua.LState, step int) {
+	if step%4096 == 0 {
+		threadOf(l).checkCancelled()
+	}
+}
+
 func (t *thread) cancellation() *Error {
 	cause := context.Cause(t.ctx)
 	return &Error{Kind: Cancelled, Message: cause.Error(), Cause: cause}

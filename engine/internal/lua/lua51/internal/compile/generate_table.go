@@ -1,0 +1,56 @@
+package compile
+
+import lua "github.com/yuin/gopher-lua"
+
+// spareItems is the room that {} starts with. Given none, the VM would make
+// room for 32 items and 32 fields at the first store.
+const spareItems = 4
+
+func (g *generator) constructor(c *constructor) {
+	items := 0
+	for _, f := range c.fields {
+		items += flag(f.key == nil)
+	}
+	fields, table := max(1, len(c.fields)-items), g.reserve(1)
+	if len(c.fields) == 0 {
+		items = spareItems
+	}
+	g.emit(lua.OP_NEWTABLE, table, min(items, maxOperand), min(fields, maxOperand))
+
+	batch := 1
+	for i, f := range c.fields {
+		switch {
+		case f.key != nil:
+			g.keyedField(table, f)
+		case i == len(c.fields)-1 && isMultiple(f.value):
+			g.pushMultiple(f.value, all)
+			g.storeItems(table, 0, batch)
+		case g.push(f.value)-table == lua.FieldsPerFlush:
+			g.storeItems(table, lua.FieldsPerFlush, batch)
+			batch++
+		}
+	}
+	if waiting := g.free - table - 1; waiting > 0 {
+		g.storeItems(table, waiting, batch)
+	}
+}
+
+func (g *generator) keyedField(table int, f field) {
+	free, s := g.free, slot{table: table}
+	s.key, s.named = g.key(f.key)
+	value := g.operand(f.value)
+	g.line = f.line
+	g.setField(s, value)
+	g.free = free
+}
+
+// storeItems moves the values above the table into it; a count of 0 takes all.
+func (g *generator) storeItems(table, count, batch int) {
+	if batch <= maxOperand {
+		g.emit(lua.OP_SETLIST, table, count, batch)
+	} else {
+		g.emit(lua.OP_SETLIST, table, count, 0)
+		g.word(uint32(batch))
+	}
+	g.free = table + 1
+}
