@@ -14,3 +14,23 @@ const BuiltTextBytes = 64 << 20
 
 // TimeFormatBytes is the longest `fmt` of `time.format`. A longer one is an error.
 const TimeFormatBytes = 4 << 10
+
+// PatternBytes is the longest regular expression or CSS selector. A longer one
+// is an error.
+const PatternBytes = 32 << 10
+
+// PatternCache is how many compiled regular expressions are kept. Past it they
+// are compiled again when they are used.
+const PatternCache = 128
+
+// TextPieces is the most matches or pieces that one call of `re` or `strings`
+// finds. More is an error.
+const TextPieces = 2_000_000
+
+// TableCells is the most cells in a CSV text, or in the tables of a page that
+// becomes Markdown, counting those that fill out short rows. More is an error.
+const TableCells = 10_000_000
+
+// MarkdownDepth is how deeply lists, quotes and tables may nest in a page that
+// becomes Markdown, where each level rewrites every line. Deeper is an error.
+const MarkdownDepth = 64

@@ -47,7 +47,7 @@ func encodeJSON(_ *builtin.Call, args encodeJSONArgs) (value.Value, error) {
 	}
 	text, err := value.Format{Indent: indent, MaxBytes: limits.BuiltTextBytes}.Append(nil, args.Value)
 	if errors.Is(err, value.ErrTooLarge) {
-		return nil, tooLong()
+		return nil, builtin.TextTooLong()
 	}
 	return value.String(text), err
 }
@@ -67,7 +67,7 @@ func indentation(v value.Value) (string, error) {
 }
 
 func decodeJSON(_ *builtin.Call, args decodeArgs) (value.Value, error) {
-	text, err := args.read(limits.DecodeBytes)
+	text, err := args.Text.Text(limits.DecodeBytes)
 	if err != nil {
 		return nil, err
 	}
