@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/value"
@@ -150,7 +151,14 @@ func AsData(v value.Value) (Data, error) {
 func AsFloat(v value.Value) (float64, error) {
 	if v.Kind() == value.KindInt {
 		n, err := plain[value.Int](v, value.KindInt, "")
-		return float64(n), err
+		if err == nil {
+			return float64(n), nil
+		}
+		digits, _ := plain[value.BigInt](v, value.KindInt, "")
+		if f, tooLarge := strconv.ParseFloat(string(digits), 64); tooLarge == nil {
+			return f, nil
+		}
+		return 0, err
 	}
 	f, err := plain[value.Float](v, value.KindFloat, "a number")
 	return float64(f), err
