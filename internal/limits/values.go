@@ -34,3 +34,7 @@ const CompletionValues = 100
 
 // ToolTimeout is the longest `timeout=` of a tool. A longer one does not load.
 const ToolTimeout = 30 * 24 * time.Hour
+
+// LeastMemoryBytes is the lowest --max-memory, since an idle worker needs about
+// half of it. A lower one is refused.
+const LeastMemoryBytes = 32 << 20

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/worker"
+)
+
+// scriptFlags are the flags of every command that loads scripts.
+type scriptFlags struct {
+	config    decl.Config
+	timeout   durationFlag
+	maxMemory sizeFlag
+	watch     bool
+}
+
+func addScriptFlags(cmd *cobra.Command) *scriptFlags {
+	s := &scriptFlags{timeout: durationFlag(limits.CallTimeout), maxMemory: limits.WorkerMemoryBytes}
+	flags, grants := cmd.Flags(), &s.config.Grants
+	flags.Var(&s.timeout, "timeout", "how long a call, or loading, may take")
+	flags.Var(&s.maxMemory, "max-memory", "how much memory the scripts may hold")
+	flags.StringSliceVar(&grants.Net, "allow-net", nil, "let scripts reach a `host`, host:port, *.domain or *")
+	flags.StringArrayVar(&grants.Read, "allow-read", nil, "let scripts read a `path`")
+	flags.StringArrayVar(&grants.Write, "allow-write", nil, "let scripts read and write a `path`")
+	flags.StringSliceVar(&grants.Run, "allow-run", nil, "let scripts run a `program`")
+	flags.StringSliceVar(&grants.Env, "allow-env", nil, "let scripts read a `variable`")
+	flags.BoolVar(&s.config.Sandbox, "sandbox", false, "ignore mcp.allow: only the --allow flags count")
+	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return []string{"star", "lua"}, cobra.ShellCompDirectiveFilterFileExt
+	}
+	return s
+}
+
+// split keeps the words after "--" for the scripts, and returns those before it,
+// of which there must be one.
+func (s *scriptFlags) split(cmd *cobra.Command, args []string) ([]string, error) {
+	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+		args, s.config.Args = args[:dash], args[dash:]
+	}
+	if len(args) == 0 {
+		return nil, usagef("name a script or a folder, as in: %s tools.star", cmd.CommandPath())
+	}
+	return args, nil
+}
+
+// load starts a worker on paths. The caller closes it.
+func (a *app) load(ctx context.Context, s *scriptFlags, paths []string) (*worker.Supervisor, error) {
+	s.config.Paths, s.config.MaxResultBytes = paths, limits.LineBytes
+	return worker.Start(ctx, s.config, worker.Options{
+		Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch,
+	})
+}
+
+// warnings returns what an author should hear about a catalog that loaded.
+func warnings(catalog *decl.Catalog) []string {
+	var all []string
+	for _, script := range catalog.Scripts {
+		all = append(all, script.Warnings...)
+	}
+	if len(catalog.Tools)+len(catalog.Resources)+len(catalog.Prompts) > 0 {
+		return all
+	}
+	example := "def add(a: int, b: int):\n        return a + b"
+	if len(catalog.Scripts) == 0 {
+		all = append(all, "there is no .star or .lua file to serve")
+	} else if catalog.Scripts[0].Language == "Lua" {
+		example = "---@param a integer\n    ---@param b integer\n    local function add(a, b) return a + b end"
+	}
+	return append(all, "this server declares nothing; declare a tool with mcp.tool:\n    "+example+"\n    mcp.tool(add)")
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpscript/mcpscript/internal/mcp"
+)
+
+type serveFlags struct {
+	*scriptFlags
+	noWatch bool
+}
+
+// addServeFlags adds the flags of serve on stdio, which install also takes.
+func addServeFlags(cmd *cobra.Command) *serveFlags {
+	s := &serveFlags{scriptFlags: addScriptFlags(cmd)}
+	cmd.Flags().BoolVar(&s.noWatch, "no-watch", false, "do not reload when a script is saved")
+	return s
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "serve PATH… [-- args]",
+		Short: "Serve scripts to an MCP host",
+		Long: `Serve files or folders as one MCP server, on stdin and stdout.
+
+A folder means the .star and .lua files directly in it, except tests and names
+that start with _ or a dot. The words after -- are the scripts' mcp.args.`,
+		Example: `  mcpscript serve tools.star
+  mcpscript serve tools.star more.lua --timeout 10s
+  mcpscript serve filesystem.star -- ~/notes
+  mcpscript serve theirs.lua --sandbox --allow-net api.example.com`,
+	}
+	flags := addServeFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		paths, err := flags.split(cmd, args)
+		if err != nil {
+			return err
+		}
+		return a.serve(cmd.Context(), flags, paths)
+	}
+	return cmd
+}
+
+func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string) error {
+	flags.watch = !flags.noWatch
+	scripts, err := a.load(ctx, flags.scriptFlags, paths)
+	if err != nil {
+		return err
+	}
+	defer scripts.Close()
+	for _, warning := range warnings(scripts.Catalog()) {
+		a.say("%s", warning)
+	}
+	server := mcp.NewServer(scripts, mcp.Options{Stderr: a.stderr})
+	if isTerminal(os.Stdin) {
+		a.say("waiting for an MCP client on stdin: one JSON-RPC message a line. Ctrl-D ends it.\nTo see the tools, paste this:\n%s",
+			styleFor(os.Stderr).bold(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
+	}
+	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+}

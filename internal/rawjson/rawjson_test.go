@@ -1,0 +1,82 @@
+package rawjson
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/mcpscript/mcpscript/internal/limits"
+)
+
+var seeds = []string{
+	`{"a":[1,-2.5e+3,true,false,null],"b":{"c":"d"}}`, ` [ ] `, `{}`, `-0`, `0.1E9`, `01`, `1.`, `[1,]`, `{"a":1,}`,
+	`"plain text that is longer than a word"`, `"\"\\\/\b\f\n\r\t\u00e9\ud83d\ude00"`, `"\ud83d"`, `"\ude00\ud83d\u0041"`,
+	`"é€😀 and more text` + "\u2028" + `"`, "\"\xff\"", "\"a\x01\"", `"\x"`, `"\u12"`, "\x00", "",
+}
+
+// agree holds the scanner to the library that it replaces.
+func agree(t *testing.T, data []byte) {
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > limits.NestingDepth {
+		return
+	}
+	// AllowInvalidUTF8 admits lone surrogates, as we do; raw bad bytes we refuse.
+	want := utf8.Valid(data) && jsontext.Value(data).IsValid(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+	if err := Check(data); (err == nil) != want {
+		t.Fatalf("Check(%q) = %v, but the library says valid=%v", data, err, want)
+	}
+	if s := Scan(data); want && s.Peek() == '"' {
+		unquoted, _ := jsontext.AppendUnquote(nil, bytes.TrimSpace(data)) // it reports lone surrogates, and replaces them
+		if got, err := s.String(); err != nil || got != string(unquoted) {
+			t.Fatalf("String(%q) = %q, %v; want %q", data, got, err, unquoted)
+		}
+	}
+	quoted, _ := jsontext.AppendQuote(nil, data) // it reports bad bytes, and replaces them
+	wantQuoted := strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`).Replace(string(quoted))
+	if got := AppendBytes(nil, data); string(got) != wantQuoted {
+		t.Fatalf("AppendBytes(%q) = %s, want %s", data, got, wantQuoted)
+	}
+}
+
+func FuzzAgainstLibrary(f *testing.F) {
+	for _, seed := range seeds {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(agree)
+}
+
+func TestMutationsAgainstLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100_000 {
+		data := []byte(seeds[random.IntN(len(seeds))])
+		for range random.IntN(3) {
+			other := seeds[random.IntN(len(seeds))]
+			from := random.IntN(len(other) + 1)
+			piece := other[from:min(len(other), from+random.IntN(12))]
+			at := random.IntN(len(data) + 1)
+			data = []byte(string(data[:at]) + piece + string(data[min(len(data), at+random.IntN(2)):]))
+		}
+		agree(t, data)
+	}
+}
+
+func TestEveryByteAtEveryPlaceInAWord(t *testing.T) {
+	for b := range 256 {
+		for at := range 17 {
+			agree(t, []byte(`"`+strings.Repeat("!", at)+string([]byte{byte(b)})+`#]n#]n#]n"`))
+		}
+	}
+}
+
+func TestNestingLimit(t *testing.T) {
+	nested := func(n int) []byte { return []byte(strings.Repeat("[", n) + strings.Repeat("]", n)) }
+	if err := Check(nested(limits.NestingDepth)); err != nil {
+		t.Error(err)
+	}
+	if err := Check(nested(limits.NestingDepth + 1)); err == nil || !strings.Contains(err.Error(), "nesting") {
+		t.Errorf("got %v, want a nesting error", err)
+	}
+}
