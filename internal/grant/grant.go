@@ -38,19 +38,24 @@ type Set struct {
 // New returns the grants of a script that has not yet declared any.
 func New(config Config) (*Set, error) {
 	s := &Set{config: config}
-	flags := config.Flags
-	var readErr, writeErr error
-	flags.Read, readErr = fromWorkingDir(flags.Read, false)
-	flags.Write, writeErr = fromWorkingDir(flags.Write, false)
-	run, runErr := fromWorkingDir(flags.Run, true)
-	flags.Run = run
-	if err := errors.Join(readErr, writeErr, runErr); err != nil {
+	flags, err := Absolute(config.Flags)
+	if err != nil {
 		return nil, err
 	}
 	if err := s.add(flags); err != nil {
 		return nil, fmt.Errorf("--allow-%w", err)
 	}
 	return s, nil
+}
+
+// Absolute returns grants from the command line in a form that means the same
+// in any working directory.
+func Absolute(flags decl.Grants) (decl.Grants, error) {
+	var readErr, writeErr, runErr error
+	flags.Read, readErr = fromWorkingDir(flags.Read, false)
+	flags.Write, writeErr = fromWorkingDir(flags.Write, false)
+	flags.Run, runErr = fromWorkingDir(flags.Run, true)
+	return flags, errors.Join(readErr, writeErr, runErr)
 }
 
 func fromWorkingDir(paths []string, programs bool) ([]string, error) {

@@ -65,6 +65,25 @@ func (c Config) Add(s Server) (Result, error) {
 	return result, err
 }
 
+// Env returns the variables that s has once it is added: its own, and those
+// that it keeps from an earlier Add.
+func (c Config) Env(s Server) map[string]string {
+	env := map[string]string{}
+	c.DryRun = true
+	_, _ = c.edit(s.Name, func(_ *document, old any) error { // Add reports a broken config
+		entry, _ := old.(map[string]any)
+		kept, _ := entry["env"].(map[string]any)
+		for name, value := range kept {
+			if text, ok := value.(string); ok && runsMcpscript(entry, s.Command) {
+				env[name] = text
+			}
+		}
+		return nil
+	})
+	maps.Copy(env, s.Env)
+	return env
+}
+
 // Remove takes the named server out of the config, if it is there.
 func (c Config) Remove(name string) (Result, error) {
 	return c.edit(name, func(d *document, _ any) error { return d.remove(c.Host.key, name) })

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpscript/mcpscript/internal/scaffold"
+	"github.com/mcpscript/mcpscript/scripts"
+)
+
+func (a *app) initCommand() *cobra.Command {
+	var from string
+	cmd := &cobra.Command{
+		Use:   "init FILE",
+		Short: "Write a starter script, its test and editor stubs",
+		Long: `Write a working server, its test, and stubs that give completion in editors.
+FILE ends in .star for Starlark or .lua for Lua. No file is ever overwritten.
+
+With --from, start from one of the servers that ship with mcpscript.`,
+		Example: `  mcpscript init tools.star
+  mcpscript init weather/tools.lua
+  mcpscript init files.star --from filesystem`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return usagef("name one file to write, as in: %s tools.star", cmd.CommandPath())
+			}
+			files, err := filesToInit(args[0], from)
+			if err != nil {
+				return usageError{err}
+			}
+			return createFiles(cmd.OutOrStdout(), files)
+		},
+	}
+	cmd.Flags().StringVar(&from, "from", "", "copy the shipped server of this `name`")
+	_ = cmd.RegisterFlagCompletionFunc("from", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return scaffold.Names(scripts.Files), cobra.ShellCompDirectiveNoFileComp
+	})
+	return cmd
+}
+
+func filesToInit(script, from string) ([]scaffold.File, error) {
+	if err := scaffold.CheckName(script); err != nil {
+		return nil, err
+	}
+	if from == "" {
+		return scaffold.Starter(script)
+	}
+	return scaffold.Copy(script, scripts.Files, from)
+}
+
+// createFiles writes the script, which is first and must be new, and then
+// those of the other files that are not there yet.
+func createFiles(out io.Writer, files []scaffold.File) error {
+	for i, file := range files {
+		switch err := file.Create(); {
+		case err == nil:
+			_, _ = fmt.Fprintf(out, "wrote %s\n", file.Path)
+		case !errors.Is(err, fs.ErrExist):
+			return err
+		case i == 0:
+			return fmt.Errorf("%s already exists, so nothing was written\nchoose another name; for editor stubs alone, see mcpscript doc --help", file.Path)
+		default:
+			_, _ = fmt.Fprintf(out, "kept  %s, which already exists\n", file.Path)
+		}
+	}
+	_, err := fmt.Fprintf(out, `
+Next:
+  mcpscript list %[1]s
+  mcpscript test %[1]s
+  mcpscript install %[1]s --host claude-desktop
+  mcpscript doc
+`, files[0].Path)
+	return err
+}

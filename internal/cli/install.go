@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/install"
+)
+
+type installFlags struct {
+	*hostFlags
+	serve      *serveFlags
+	serveNames []string // of the flags to pass on
+	name       string
+	env        []string
+}
+
+func (a *app) installCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "install PATH… --host NAME [-- args]",
+		Short: "Add a server to a host's config",
+		Long: `Check that the scripts load, then add them to a host's config as one server.
+
+The flags of serve and the words after -- are passed on, and paths are made
+absolute. The rest of the config stays as it is, comments included, and a
+backup is kept beside it. Installing again updates the entry.`,
+		Example: `  mcpscript install tools.star --host claude-desktop
+  mcpscript install tools.star --host vscode --project --dry-run
+  mcpscript install api.lua --host codex --env API_TOKEN --timeout 10s
+  mcpscript install filesystem.star --host cursor --name notes -- ~/notes`,
+	}
+	flags := &installFlags{serve: addServeFlags(cmd)}
+	cmd.Flags().VisitAll(func(f *pflag.Flag) { flags.serveNames = append(flags.serveNames, f.Name) })
+	flags.hostFlags = addHostFlags(cmd)
+	cmd.Flags().StringVar(&flags.name, "name", "", "the server's `name` (default: the first path's)")
+	cmd.Flags().StringArrayVar(&flags.env, "env", nil, "give the server a `variable`: NAME=VALUE, or NAME to copy it from this shell")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.install(cmd, flags, args) }
+	return cmd
+}
+
+func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) error {
+	paths, err := flags.serve.split(cmd, args)
+	if err != nil {
+		return err
+	}
+	config, err := flags.config()
+	if err != nil {
+		return err
+	}
+	server, err := flags.server(cmd.Flags(), config.Host, paths)
+	if err != nil {
+		return err
+	}
+	if err := a.checkLoads(cmd, flags.serve.scriptFlags, paths, config.Env(server)); err != nil {
+		return err
+	}
+	result, err := config.Add(server)
+	if err != nil {
+		return err
+	}
+	summary := "added %q to %s"
+	if !result.Changed {
+		summary = "%q is already in %s"
+	} else if result.Existed {
+		summary = "updated %q in %s"
+	}
+	return a.reportEdit(cmd.OutOrStdout(), config, result, fmt.Sprintf(summary, server.Name, config.Path))
+}
+
+// checkLoads loads the scripts with the variables that the host will add.
+func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string, env map[string]string) error {
+	for name, value := range env {
+		if err := os.Setenv(name, value); err != nil {
+			return fmt.Errorf("the variable %q: %w", name, err)
+		}
+	}
+	scripts, err := a.load(cmd.Context(), flags, paths)
+	if err != nil {
+		a.say("nothing was installed, because the server does not load:")
+		return err
+	}
+	defer scripts.Close()
+	for _, warning := range warnings(scripts.Catalog()) {
+		a.say("%s", warning)
+	}
+	return nil
+}
+
+// server returns the entry that serves paths from any working directory.
+func (f *installFlags) server(set *pflag.FlagSet, host install.Host, paths []string) (s install.Server, err error) {
+	s.Args = []string{"serve"}
+	for _, path := range paths {
+		if path, err = filepath.Abs(path); err != nil {
+			return s, err
+		}
+		s.Args = append(s.Args, path)
+	}
+	s.Name, s.Replace = cmp.Or(f.name, host.DefaultName(s.Args[1])), f.name != ""
+	if f.serve.config.Grants, err = grant.Absolute(f.serve.config.Grants); err != nil {
+		return s, err
+	}
+	for _, name := range f.serveNames {
+		s.Args = append(s.Args, wordsOf(set.Lookup(name))...)
+	}
+	if words := f.serve.config.Args; len(words) > 0 {
+		s.Args = slices.Concat(s.Args, []string{"--"}, words)
+	}
+	if s.Env, err = parseEnv(f.env); err != nil {
+		return s, err
+	}
+	s.Command, err = ownPath()
+	return s, err
+}
+
+// wordsOf returns the words that give a flag its present value again.
+func wordsOf(f *pflag.Flag) (words []string) {
+	values := []string{f.Value.String()}
+	if list, ok := f.Value.(pflag.SliceValue); ok {
+		values = list.GetSlice()
+	}
+	for _, value := range values {
+		if f.Name == "trace" && value != "" && value != "-" {
+			value, _ = filepath.Abs(value) // the scripts' paths have shown that this works
+		}
+		switch {
+		case !f.Changed || value == f.DefValue && f.NoOptDefVal != "":
+		case f.NoOptDefVal != "":
+			words = append(words, "--"+f.Name)
+		default:
+			words = append(words, "--"+f.Name, value)
+		}
+	}
+	return words
+}
+
+func parseEnv(settings []string) (map[string]string, error) {
+	env := map[string]string{}
+	for _, setting := range settings {
+		name, value, ok := strings.Cut(setting, "=")
+		if name == "" {
+			return nil, usagef("--env needs a variable's name, as in --env NAME=VALUE")
+		}
+		if !ok {
+			if value, ok = os.LookupEnv(name); !ok {
+				return nil, usagef("--env %s: this shell has no such variable; give its value, as in --env %[1]s=VALUE", name)
+			}
+		}
+		env[name] = value
+	}
+	return env, nil
+}
+
+// ownPath returns this program's absolute path. It prefers the link that the
+// program was started by, which outlasts an upgrade that moves its target.
+func ownPath() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	if started, err := exec.LookPath(os.Args[0]); err == nil {
+		a, _ := os.Stat(started)
+		b, _ := os.Stat(self)
+		if os.SameFile(a, b) {
+			return filepath.Abs(started)
+		}
+	}
+	return self, nil
+}
