@@ -56,6 +56,7 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if err != nil {
 		return err
 	}
+	a.anchorPaths(flags.serve.config.Args)
 	server, err := flags.server(cmd.Flags(), config.Host, paths)
 	if err != nil {
 		return err
@@ -74,6 +75,21 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 		summary = "updated %q in %s"
 	}
 	return a.reportEdit(cmd.OutOrStdout(), config, result, fmt.Sprintf(summary, server.Name, config.Path))
+}
+
+// anchorPaths makes absolute those of a script's words that are paths from the
+// working directory, since the host has another.
+func (a *app) anchorPaths(words []string) {
+	for i, word := range words {
+		first, _, _ := strings.Cut(filepath.ToSlash(word), "/")
+		if _, err := os.Lstat(word); filepath.IsAbs(word) || err != nil && first != "." && first != ".." {
+			continue
+		}
+		if path, err := filepath.Abs(word); err == nil {
+			a.say("%s is a path from this folder, so the server gets %s", word, path)
+			words[i] = path
+		}
+	}
 }
 
 // checkLoads loads the scripts with the variables that the host will add.
