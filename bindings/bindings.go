@@ -4,11 +4,16 @@ package bindings
 import (
 	"github.com/mcpscript/mcpscript/bindings/internal/allow"
 	"github.com/mcpscript/mcpscript/bindings/internal/clock"
+	"github.com/mcpscript/mcpscript/bindings/internal/codes"
 	"github.com/mcpscript/mcpscript/bindings/internal/core"
 	"github.com/mcpscript/mcpscript/bindings/internal/environ"
 	"github.com/mcpscript/mcpscript/bindings/internal/files"
 	"github.com/mcpscript/mcpscript/bindings/internal/formats"
+	"github.com/mcpscript/mcpscript/bindings/internal/markup"
+	"github.com/mcpscript/mcpscript/bindings/internal/maths"
 	"github.com/mcpscript/mcpscript/bindings/internal/programs"
+	"github.com/mcpscript/mcpscript/bindings/internal/regex"
+	"github.com/mcpscript/mcpscript/bindings/internal/text"
 	"github.com/mcpscript/mcpscript/bindings/internal/web"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 )
@@ -25,5 +30,11 @@ func Modules() []*builtin.Module {
 		files.Module(),
 		programs.Module(),
 		environ.Module(),
+		markup.Module(),
+		regex.Module(),
+		text.Module(),
+		maths.Module(),
+		codes.Base64Module(),
+		codes.CryptoModule(),
 	}
 }
