@@ -72,6 +72,10 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		a.serveCommand(),
+		a.initCommand(),
+		a.docCommand(),
+		a.installCommand(),
+		a.uninstallCommand(),
 	)
 	return root
 }
