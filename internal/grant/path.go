@@ -56,7 +56,7 @@ func (s *Set) locate(name string, access Access, followLast bool) (place, error)
 		return place{}, err
 	}
 	if s.isForeignShare(abs) {
-		return place{}, s.refusePath(name, abs, abs, access)
+		return place{}, s.refusePath(name, route{entry: entry{path: abs}}, access)
 	}
 	r, err := trace(abs, followLast)
 	if err != nil {
@@ -64,7 +64,7 @@ func (s *Set) locate(name string, access Access, followLast bool) (place, error)
 	}
 	top, ok := s.cover(r.path, access)
 	if !ok {
-		return place{}, s.refusePath(name, abs, r.path, access)
+		return place{}, s.refusePath(name, r, access)
 	}
 	if err := checkSystem(name, r.entry, access); err != nil {
 		return place{}, err
@@ -102,22 +102,28 @@ func (s *Set) cover(path string, access Access) (top string, ok bool) {
 	return "", false
 }
 
-func (s *Set) refusePath(name, abs, real string, access Access) error {
+func (s *Set) refusePath(name string, r route, access Access) error {
+	target := r.path
 	kind, verb := "read", "reading"
 	if access == Write {
 		kind, verb = "write", "writing"
 	}
 	cause := fmt.Sprintf("%s %s is not allowed", verb, shown(name))
-	if _, looksInside := s.cover(filepath.Clean(abs), access); looksInside {
-		cause += ": it leads to " + shown(real)
+	grantedLink := func(step entry) bool {
+		_, isLink := step.link()
+		_, covered := s.cover(step.path, access)
+		return isLink && covered
 	}
-	inScript := real
-	if dir, err := trace(s.config.Dir, true); err == nil && within(dir.path, real) && dir.path != separator {
-		if inScript, _ = filepath.Rel(dir.path, real); startsAtHome(inScript) {
+	if slices.ContainsFunc(r.via, grantedLink) {
+		cause += ": it leads to " + shown(target)
+	}
+	inScript := target
+	if dir, err := trace(s.config.Dir, true); err == nil && within(dir.path, target) && dir.path != separator {
+		if inScript, _ = filepath.Rel(dir.path, target); startsAtHome(inScript) {
 			inScript = "./" + inScript
 		}
 	}
-	return s.refuse(cause, kind, filepath.ToSlash(inScript), real)
+	return s.refuse(cause, kind, filepath.ToSlash(inScript), target)
 }
 
 // locateFile is locate for reading or changing what a file holds.
@@ -135,7 +141,7 @@ func (s *Set) locateFile(name string, access Access) (place, error) {
 	return p, err
 }
 
-// Path checks that the script may read or write a file, and returns its real
+// Path checks that the script may read or write a file, and returns its target
 // absolute path, for a library that opens files itself. For Write it creates the
 // granted folder if that does not exist yet. Prefer OpenFile: the answer is only
 // good until something replaces a folder on the way with a link.

@@ -31,6 +31,11 @@ func Call(t testing.TB, m *builtin.Module, name string, args ...any) Outcome {
 // CallContext is Call under a context of the test's own.
 func CallContext(ctx context.Context, t testing.TB, m *builtin.Module, name string, args ...any) Outcome {
 	t.Helper()
+	return callFrom(ctx, t, &builtin.Script{Stderr: io.Discard}, m, name, args)
+}
+
+func callFrom(ctx context.Context, t testing.TB, script *builtin.Script, m *builtin.Module, name string, args []any) Outcome {
+	t.Helper()
 	var given builtin.Args
 	for _, arg := range args {
 		if option, ok := arg.(value.Field); ok {
@@ -39,7 +44,7 @@ func CallContext(ctx context.Context, t testing.TB, m *builtin.Module, name stri
 			given.Positional = append(given.Positional, toValue(arg))
 		}
 	}
-	c, err := builtin.Begin(ctx, &builtin.Script{Stderr: io.Discard}, nil, nil)
+	c, err := builtin.Begin(ctx, script, nil, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
