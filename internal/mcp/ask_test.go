@@ -77,7 +77,7 @@ func TestQuestionsAsServerRequests(t *testing.T) {
 
 		for i, outcome := range [][2]string{
 			{`"error":{"code":-1,"message":"busy"}`, "the client refused: busy"},
-			{`"result":{"action":"accept","content":{"name":5}}`, "malformed"},
+			{`"result":{"action":"accept","content":{"name":[]}}`, "malformed"},
 			{`"result":null`, "malformed"},
 			{`"result":` + declined, declined},
 		} {

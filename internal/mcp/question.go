@@ -1,14 +1,13 @@
 package mcp
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 
-	"github.com/google/jsonschema-go/jsonschema"
-
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/schema"
+	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 // The methods of the questions that a script can ask.
@@ -74,22 +73,16 @@ func checkForm(requested, result []byte) error {
 	default:
 		return errors.New(`its "action" must be "accept", "decline" or "cancel"`)
 	}
-	content := map[string]any{}
-	if given := jsonrpc.Member(result, "content"); given != nil && json.Unmarshal(given, &content) != nil {
-		return errors.New(`its "content" must be an object`)
+	content := jsonrpc.Member(result, "content")
+	if content == nil {
+		content = emptyResult
 	}
-	if schema := resolve(requested); schema != nil {
-		return schema.Validate(content)
+	// The script side compiled this schema before it asked, and checks the same way.
+	doc, _ := value.Plain(value.JSON(requested))
+	fields, _ := doc.(value.Dict)
+	form, err := schema.Compile(fields)
+	if err == nil {
+		_, err = form.Arguments(value.JSON(content))
 	}
-	return nil
-}
-
-// resolve returns nil for a schema that cannot be checked, which is not the client's fault.
-func resolve(text []byte) *jsonschema.Resolved {
-	var schema jsonschema.Schema
-	if json.Unmarshal(text, &schema) != nil {
-		return nil
-	}
-	resolved, _ := schema.Resolve(nil)
-	return resolved
+	return err
 }
