@@ -21,15 +21,30 @@ func (api API) Guide() string {
 		} else {
 			b.WriteString("\n### " + s.title() + "\n" + oneLine(s.doc) + "\n")
 		}
+		explained := map[string]bool{}
 		for _, m := range s.members {
 			name := m.fullName()
 			if s.isType {
 				name = "." + m.name
 			}
-			b.WriteString("- `" + m.signature(name) + "` " + oneLine(m.doc) + "\n")
+			b.WriteString("- `" + m.signature(name) + "` " + oneLine(m.doc) + argumentNotes(m, explained) + "\n")
 		}
 	}
 	return b.String()
+}
+
+// argumentNotes explains m's arguments, except those that the module has
+// explained already and those whose doc is too short to add to their name.
+func argumentNotes(m member, explained map[string]bool) string {
+	const fewestWords = 5
+	text := ""
+	for _, p := range m.params() {
+		note := " `" + p.Name + "`: " + strings.TrimSuffix(oneLine(p.Doc), ".") + "."
+		if len(strings.Fields(p.Doc)) >= fewestWords && !explained[note] {
+			text, explained[note] = text+note, true
+		}
+	}
+	return text
 }
 
 const notation = "Signatures are in Starlark's notation, and `name=` marks an optional argument. " +
@@ -47,11 +62,12 @@ func topics() []string {
 	return names
 }
 
-func topic(name string) (string, bool) {
+// topicsWhere returns the sections of the guide that match.
+func topicsWhere(match func(heading, body string) bool) (found []string) {
 	for _, text := range strings.Split(guide, "\n## ")[1:] {
-		if heading, _, _ := strings.Cut(text, "\n"); strings.EqualFold(heading, name) {
-			return "## " + text, true
+		if heading, body, _ := strings.Cut(text, "\n"); match(heading, body) {
+			found = append(found, "## "+text)
 		}
 	}
-	return "", false
+	return found
 }

@@ -117,6 +117,7 @@ func TestLookup(t *testing.T) {
 		"Page:find": {"Finds."},
 		"catch":     {"catch(fn, *args) -> tuple"},
 		"grants":    {"mcp.allow("},
+		"fail":      {"## Results", "## Starlark"},
 		"wbe":       {`did you mean "web"?`, "modules: globals, web", "topics: declaring"},
 		"web.gte":   {`did you mean "web.get"?`, "web has get, verbs"},
 		"fnid":      {`did you mean "find"?`},

@@ -31,14 +31,15 @@ func (api API) Lookup(name string) (string, error) {
 			}
 		}
 	}
-	if text, ok := topic(name); ok {
-		exact = append(exact, text)
-	}
-	switch {
-	case exact != nil:
-		return strings.Join(exact, "\n"), nil
-	case loose != nil:
-		return strings.Join(loose, "\n"), nil
+	exact = append(exact, topicsWhere(func(heading, _ string) bool { return strings.EqualFold(heading, name) })...)
+	// What a language has itself, such as print, has no declaration.
+	loose = append(loose, topicsWhere(func(_, body string) bool {
+		return name != "" && (strings.Contains(body, "`"+name+"`") || strings.Contains(body, "`"+name+"("))
+	})...)
+	for _, found := range [][]string{exact, loose} {
+		if len(found) > 0 {
+			return strings.Join(found, "\n"), nil
+		}
 	}
 	return "", api.notFound(name)
 }
