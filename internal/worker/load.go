@@ -82,10 +82,25 @@ func (s *Supervisor) receiveReport(w *instance, f link.Frame) {
 	case w.process.Memory() > s.options.MaxMemory:
 		w.blame(s.outOfMemory())
 	default:
-		s.promote(w, report)
-		return
+		if w.loadError = checkNoneEmptied(s.good, report.Snapshot); w.loadError == nil {
+			s.promote(w, report)
+			return
+		}
 	}
 	s.dismiss(w)
+}
+
+// checkNoneEmptied refuses a file that a slow editor, or a full disk, has
+// truncated. It would load, and take its tools away.
+func checkNoneEmptied(before, after *decl.Snapshot) error {
+	if before != nil {
+		for path, text := range after.Files {
+			if len(text) == 0 && len(before.Files[path]) > 0 {
+				return fmt.Errorf("%s: the file has become empty\nif that is meant, delete it or put a comment in it", path)
+			}
+		}
+	}
+	return nil
 }
 
 // promote makes a worker that has loaded the current one.

@@ -1,0 +1,122 @@
+package link
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"reflect"
+	"runtime"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/mcpscript/mcpscript/internal/decl"
+)
+
+func pipe(t *testing.T) (*os.File, *Writer) {
+	read, write, err := os.Pipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := NewWriter(write)
+	t.Cleanup(func() {
+		_ = read.Close()
+		w.Finish()
+		_ = write.Close()
+	})
+	return read, w
+}
+
+// sameJSON treats empty and nil slices of bytes alike, as the link does.
+func sameJSON(t *rapid.T, got, want any) {
+	t.Helper()
+	plain := strings.NewReplacer(`:""`, `:null`)
+	g, _ := json.Marshal(got)
+	w, _ := json.Marshal(want)
+	if plain.Replace(string(g)) != plain.Replace(string(w)) {
+		t.Fatalf("got %s, want %s", g, w)
+	}
+}
+
+// The values are made by reflection, so a field that the link forgets fails here.
+func TestEveryFieldCrosses(t *testing.T) {
+	read, w := pipe(t)
+	r := NewReader(read)
+	rapid.Check(t, func(t *rapid.T) {
+		id := rapid.Uint64().Draw(t, "id")
+		cross := func(m Message) Frame {
+			w.Send(m)
+			f, err := r.Next()
+			if err != nil || f.Call != id {
+				t.Fatalf("got call %d, %v", f.Call, err)
+			}
+			return f
+		}
+		request := rapid.Make[decl.Request]().Draw(t, "request")
+		sameJSON(t, cross(EncodeRequest(id, &request)).Request(), request)
+		outcome := rapid.Make[decl.Outcome]().Draw(t, "outcome")
+		if outcome.Failure != nil {
+			outcome.Result, outcome.Meta = nil, nil
+		}
+		sameJSON(t, cross(EncodeOutcome(id, outcome)).Outcome(), outcome)
+		progress := rapid.Make[decl.Progress]().Draw(t, "progress")
+		sameJSON(t, cross(EncodeProgress(id, progress)).Progress(), progress)
+		questions := rapid.SliceOf(rapid.Make[decl.Question]()).Draw(t, "questions")
+		sameJSON(t, cross(EncodeQuestions(id, questions)).Questions(), questions)
+		answers := rapid.SliceOf(rapid.Make[decl.Answer]()).Draw(t, "answers")
+		sameJSON(t, cross(EncodeAnswers(id, answers)).Answers(), answers)
+	})
+}
+
+func TestKeptFramesOfEverySizeArriveWholeAndInOrder(t *testing.T) {
+	read, w := pipe(t)
+	var sent [][]byte
+	for _, edge := range []int{copySize, bufferSize, 3 << 20} {
+		for size := edge - headerSize - 4; size < edge+4; size += 1 + edge>>18 {
+			for _, result := range [][]byte{bytes.Repeat([]byte{byte(size)}, size), {1}} {
+				w.Send(EncodeOutcome(0, decl.Outcome{Result: result}))
+				sent = append(sent, result)
+			}
+		}
+	}
+	r := NewReader(read)
+	var got [][]byte
+	for range sent {
+		f, err := r.Next()
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, f.Keep().Outcome().Result)
+	}
+	if !reflect.DeepEqual(got, sent) {
+		t.Error("the frames changed on their way")
+	}
+}
+
+func TestFinishSaysWhatWasNeverRead(t *testing.T) {
+	read, w := pipe(t)
+	w.Send(Signal(Cancel, 1))
+	if _, err := NewReader(read).Next(); err != nil {
+		t.Fatal(err)
+	}
+	second := w.Send(EncodeOutcome(2, decl.Outcome{Result: make([]byte, 8<<20)}))
+	third := w.Send(Signal(Cancel, 3))
+	_ = read.Close()
+	from := w.Finish()
+	if from < second || from > third || runtime.GOOS == "linux" && from != second {
+		t.Errorf("unread from %d; the messages start at %d and %d", from, second, third)
+	}
+}
+
+func TestSchemasCrossAsWritten(t *testing.T) {
+	const schema = `{"b":"<&>","a":12345678901234567890}`
+	m, err := EncodeReport(Loaded, Report{Catalog: &decl.Catalog{Tools: []decl.Tool{{InputSchema: []byte(schema)}}}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := Frame{body: m.tail}.Report()
+	if err != nil || string(report.Catalog.Tools[0].InputSchema) != schema {
+		t.Errorf("got %+v, %v", report.Catalog, err)
+	}
+}
