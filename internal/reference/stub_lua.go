@@ -9,6 +9,7 @@ import (
 )
 
 const luaHeader = `---@meta
+---@diagnostic disable: duplicate-doc-field
 -- mcpscript's builtins, for the Lua language server. To refresh this file:
 --   mcpscript doc --stubs lua > _mcpscript.d.lua
 `
@@ -18,12 +19,11 @@ func (api API) luaStub() string {
 	var b strings.Builder
 	b.WriteString(luaHeader)
 	for _, s := range api.sections() {
-		table, separator := s.name, "."
+		table := s.name
 		switch {
 		case s.name == "":
-			separator = ""
 		case s.isType:
-			table, separator = strings.ReplaceAll(s.name, ".", "_"), ":"
+			table = strings.ReplaceAll(s.name, ".", "_")
 			b.WriteString(s.luaClass(s.name) + "local " + table + " = {}\n")
 		default:
 			// Named so, the class of a module that Lua has too adds to Lua's own.
@@ -31,7 +31,7 @@ func (api API) luaStub() string {
 		}
 		for _, m := range s.members {
 			if m.fn != nil {
-				b.WriteString(m.luaFunction(table+separator+m.name, s.isType))
+				b.WriteString(m.luaFunction(table, s.isType))
 			}
 		}
 	}
@@ -67,7 +67,7 @@ func (m member) luaForms(optionsType string) [][]luaParam {
 			}
 		}
 		name := p.Name
-		if strings.Contains(" end function in local repeat then until ", " "+name+" ") {
+		if isLuaKeyword(name) {
 			name += "_"
 		}
 		if p.Optional && !m.fn.TakesOptionsAt(i) {
@@ -82,7 +82,7 @@ func isTable(p builtin.Param) bool {
 	return !slices.ContainsFunc(parseType(p.Type), func(t typeTerm) bool { return t.name != "list" && t.name != "dict" })
 }
 
-func (m member) luaFunction(name string, isMethod bool) string {
+func (m member) luaFunction(table string, isMethod bool) string {
 	var b strings.Builder
 	optionsType := m.fullName() + ".options"
 	forms := m.luaForms(optionsType)
@@ -112,8 +112,26 @@ func (m member) luaFunction(name string, isMethod bool) string {
 			b.WriteString(m.luaOverload(form))
 		}
 	}
-	fmt.Fprintf(&b, "function %s(%s) end\n", name, strings.Join(names, ", "))
-	return b.String()
+	return b.String() + m.luaDefinition(table, isMethod, names)
+}
+
+func (m member) luaDefinition(table string, isMethod bool, params []string) string {
+	head := "function " + m.fullName()
+	switch {
+	case isLuaKeyword(m.name):
+		head = fmt.Sprintf("%s[%q] = function", table, m.name)
+		if isMethod {
+			params = append([]string{"self"}, params...)
+		}
+	case isMethod:
+		head = "function " + table + ":" + m.name
+	}
+	return head + "(" + strings.Join(params, ", ") + ") end\n"
+}
+
+// isLuaKeyword reports whether name is reserved in Lua but not in Starlark.
+func isLuaKeyword(name string) bool {
+	return slices.Contains([]string{"do", "elseif", "end", "false", "function", "local", "nil", "repeat", "then", "true", "until"}, name)
 }
 
 func (m member) luaOverload(form []luaParam) string {
