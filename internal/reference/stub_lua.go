@@ -139,11 +139,14 @@ func (m member) luaOverload(form []luaParam) string {
 	for i, p := range form {
 		params[i] = p.name + ": " + p.typ
 	}
-	return "---@overload fun(" + strings.Join(params, ", ") + "): " + luaResults(m.typ) + "\n"
+	return "---@overload fun(" + strings.Join(params, ", ") + "): " + strings.Replace(luaResults(m.typ), "any ...", "...", 1) + "\n"
 }
 
 // luaResults is luaType, except that a tuple is several results.
 func luaResults(text string) string {
+	if text == "tuple" {
+		return "any ..."
+	}
 	if terms := parseType(text); len(terms) == 1 && terms[0].name == "tuple" && terms[0].args != nil {
 		return strings.Join(mapped(terms[0].args, luaType), ", ")
 	}
