@@ -6,6 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -53,10 +54,7 @@ type builder struct {
 	fields []field // the members of every open container
 	open   []container
 	key    string
-	recent [8]struct {
-		origin *origin
-		meta   *lua.LTable
-	}
+	recent [8]shape
 }
 
 type field struct {
@@ -159,15 +157,16 @@ func (b *builder) EndList() error {
 
 func (b *builder) EndDict() error {
 	fields := b.end()
-	t := b.in.main.CreateTable(0, len(fields))
-	hasNull := false
+	named := make(map[string]lua.LValue, len(fields))
 	for _, f := range fields {
-		t.RawSetString(f.key, f.value)
-		hasNull = hasNull || f.value == lua.LNil
+		if f.value == lua.LNil {
+			delete(named, f.key) // the last of a repeated key wins
+		} else {
+			named[f.key] = f.value
+		}
 	}
-	t.Metatable = b.in.dictMeta
-	if hasNull {
-		t.Metatable = b.originWithNulls(fields)
-	}
+	s := b.shapeOf(fields)
+	t := lua51.NewRecord(s.keys, named)
+	t.Metatable = s.meta
 	return b.add(t)
 }

@@ -68,7 +68,7 @@ func (f function) returnedError(c *builtin.Call, why lua.LValue) error {
 // tableMessage words an error table: as JSON, unless it holds only a message.
 func (in *interpreter) tableMessage(t *lua.LTable) string {
 	message, hasMessage := t.RawGetString("message").(lua.LString)
-	if !hasMessage || len(partsOf(t).named) > 1 {
+	if !hasMessage || len(lua51.PartsOf(t).Named) > 1 {
 		if text, err := (value.Format{MaxBytes: limits.LuaErrorTableBytes}).Append(nil, table{in, t}); err == nil {
 			return string(text)
 		}

@@ -82,7 +82,7 @@ func (in *interpreter) globalFunctions(of script.File) []script.Global {
 // namesIn returns a table's string keys in order.
 func namesIn(t *lua.LTable) []string {
 	var names []string
-	for _, key := range partsOf(t).keys {
+	for _, key := range lua51.PartsOf(t).Keys() {
 		if name, ok := key.(lua.LString); ok && t.RawGetString(string(name)) != lua.LNil {
 			names = append(names, string(name))
 		}

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"maps"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -14,7 +15,7 @@ import (
 type origin struct {
 	kind value.Kind
 	// A dict that had a null has all its keys here, and whether each was null.
-	keys []string
+	keys []lua.LValue
 	null map[string]bool
 }
 
@@ -38,28 +39,41 @@ func (in *interpreter) originOf(t *lua.LTable) *origin {
 	return nil
 }
 
-// originWithNulls returns the metatable for a dict that had a null. The rows of
-// one query mostly have the same nulls, so recent metatables are used again.
-func (b *builder) originWithNulls(fields []field) *lua.LTable {
-	same := func(o *origin) bool {
-		return slices.EqualFunc(o.keys, fields, func(key string, f field) bool {
-			return key == f.key && o.null[key] == (f.value == lua.LNil)
-		})
-	}
+// A shape is what dicts with the same keys and the same nulls can share.
+type shape struct {
+	keys []lua.LValue
+	null map[string]bool // nil when there is none
+	meta *lua.LTable
+}
+
+func (s shape) fits(fields []field) bool {
+	return s.meta != nil && slices.EqualFunc(s.keys, fields, func(key lua.LValue, f field) bool {
+		return string(key.(lua.LString)) == f.key && s.null[f.key] == (f.value == lua.LNil)
+	})
+}
+
+// shapeOf returns the shape of a dict. The rows of one list mostly have a few
+// shapes between them, so the recent ones are tried first.
+func (b *builder) shapeOf(fields []field) shape {
 	for _, recent := range b.recent {
-		if recent.origin != nil && same(recent.origin) {
-			return recent.meta
+		if recent.fits(fields) {
+			return recent
 		}
 	}
-	o := &origin{kind: value.KindDict, null: make(map[string]bool, len(fields))}
+	s := shape{keys: make([]lua.LValue, 0, len(fields)), meta: b.in.dictMeta}
+	null, hasNull := make(map[string]bool, len(fields)), false
 	for _, f := range fields {
-		if !has(o.null, f.key) {
-			o.keys = append(o.keys, f.key)
+		if !has(null, f.key) {
+			s.keys = append(s.keys, lua.LString(f.key))
 		}
-		o.null[f.key] = f.value == lua.LNil
+		null[f.key] = f.value == lua.LNil
+		hasNull = hasNull || f.value == lua.LNil
 	}
-	meta := b.in.newOrigin(o)
+	if hasNull {
+		s.null = maps.Clone(null) // so that null itself can stay on the stack
+		s.meta = b.in.newOrigin(&origin{kind: value.KindDict, keys: s.keys, null: s.null})
+	}
 	copy(b.recent[1:], b.recent[:])
-	b.recent[0].origin, b.recent[0].meta = o, meta
-	return meta
+	b.recent[0] = s
+	return s
 }

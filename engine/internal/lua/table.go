@@ -43,15 +43,15 @@ func (t table) Items() []value.Value {
 
 // classify returns a table's kind, and the items of a list.
 func (in *interpreter) classify(t *lua.LTable) (value.Kind, []lua.LValue) {
-	p := partsOf(t)
-	if len(p.named) > 0 {
+	p := lua51.PartsOf(t)
+	if len(p.Named) > 0 {
 		return value.KindDict, nil
 	}
-	if len(p.other) > 0 {
+	if len(p.Other) > 0 {
 		return classifyLong(t)
 	}
 	length, present := 0, 0
-	for i, item := range p.array {
+	for i, item := range p.Array {
 		if item != lua.LNil {
 			length, present = i+1, present+1
 		}
@@ -64,18 +64,18 @@ func (in *interpreter) classify(t *lua.LTable) (value.Kind, []lua.LValue) {
 	case length > 2*present:
 		return value.KindDict, nil
 	}
-	return value.KindList, p.array[:length]
+	return value.KindList, p.Array[:length]
 }
 
 // classifyLong is for a table with keys outside its array, which is where the
 // end of a very long list is kept.
 func classifyLong(t *lua.LTable) (value.Kind, []lua.LValue) {
-	p := partsOf(t)
-	if len(p.array) != limits.LuaArrayItems-1 {
+	p := lua51.PartsOf(t)
+	if len(p.Array) != limits.LuaArrayItems-1 {
 		return value.KindDict, nil
 	}
-	items := slices.Grow(slices.Clip(p.array), len(p.other))
-	for range p.other {
+	items := slices.Grow(slices.Clip(p.Array), len(p.Other))
+	for range p.Other {
 		item := lua51.At(t, len(items)+1)
 		if item == lua.LNil {
 			return value.KindDict, nil
@@ -140,7 +140,7 @@ func (w *walker) list(items []lua.LValue) error {
 }
 
 func (w *walker) dict(t *lua.LTable) error {
-	if err := w.sink.BeginDict(len(partsOf(t).named)); err != nil {
+	if err := w.sink.BeginDict(len(lua51.PartsOf(t).Named)); err != nil {
 		return err
 	}
 	if err := w.in.eachField(t, w.field); err != nil {
@@ -162,32 +162,33 @@ func (w *walker) field(key string, v lua.LValue) error {
 // eachField visits the members of a dict in order. One that came in as null,
 // and has not been set since, is visited as nil.
 func (in *interpreter) eachField(t *lua.LTable, visit func(key string, v lua.LValue) error) error {
-	p := partsOf(t)
+	p := lua51.PartsOf(t)
 	var remembered map[string]bool
 	if origin := in.originOf(t); origin != nil {
 		remembered = origin.null
 		for _, key := range origin.keys {
-			if v := t.RawGetString(key); v != lua.LNil || remembered[key] {
-				if err := visit(key, v); err != nil {
+			name := string(key.(lua.LString))
+			if v := t.RawGetString(name); v != lua.LNil || remembered[name] {
+				if err := visit(name, v); err != nil {
 					return err
 				}
 			}
 		}
 	}
-	for i, v := range p.array {
+	for i, v := range p.Array {
 		if v != lua.LNil {
 			if err := visitOther(t, lua.LNumber(i+1), v, visit); err != nil {
 				return err
 			}
 		}
 	}
-	for _, key := range p.keys {
+	for _, key := range p.Keys() {
 		var err error
 		if name, isString := key.(lua.LString); !isString {
-			if v, present := p.other[key]; present {
+			if v, present := p.Other[key]; present {
 				err = visitOther(t, key, v, visit)
 			}
-		} else if v, present := p.named[string(name)]; present && (remembered == nil || !has(remembered, string(name))) {
+		} else if v, present := p.Named[string(name)]; present && (remembered == nil || !has(remembered, string(name))) {
 			err = visit(string(name), v)
 		}
 		if err != nil {

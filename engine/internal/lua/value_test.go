@@ -1,7 +1,6 @@
 package lua
 
 import (
-	"reflect"
 	"strconv"
 	"testing"
 
@@ -12,19 +11,6 @@ import (
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
-
-func TestPartsMatchesLTable(t *testing.T) {
-	ours, theirs := reflect.TypeFor[parts](), reflect.TypeFor[lua.LTable]()
-	names := []string{"Metatable", "array", "dict", "strdict", "keys", "k2i"}
-	if ours.Size() != theirs.Size() || theirs.NumField() != len(names) {
-		t.Fatal("LTable has changed its size")
-	}
-	for i, name := range names {
-		if a, b := ours.Field(i), theirs.Field(i); b.Name != name || a.Type != b.Type || a.Offset != b.Offset {
-			t.Errorf("field %d is %v in parts and %v in LTable", i, a, b)
-		}
-	}
-}
 
 func TestValuesLeavingLua(t *testing.T) {
 	runExamples(t, nil, decl.Grants{}, []example{
@@ -77,6 +63,23 @@ func TestValuesEnteringLua(t *testing.T) {
 	})
 }
 
+// Tables from one constructor, or from one list of JSON objects, share their keys.
+func TestRecordsChangeIndependently(t *testing.T) {
+	const change = `
+		a.y = 5; a.z = 6; a.x = nil; b.w = 7; b.x = 8; b[true] = 1; b[true] = nil
+		for k, v in pairs(c) do c[k] = v + 1 end
+		local function keys(t) local all = ""; for k in pairs(t) do all = all .. k end; return all end
+		return {json.encode({a, b, c, d}) == json.encode({a, b, c, d}), keys(a), keys(b), keys(d), a, b, c, d}`
+	const want = `[true,"yz","xyw","xy",{"y":5,"z":6},{"x":8,"y":2,"w":7},{"x":2,"y":3},{"x":1,"y":2}]`
+	runExamples(t, nil, decl.Grants{}, []example{
+		{`local function new() return {x = 1, y = 2} end; local a, b, c, d = new(), new(), new(), new()` + change, want},
+		{`local a, b, c, d = unpack(json.decode("[" .. ('{"x":1,"y":2}'):rep(4, ",") .. "]"))` + change, want},
+		{`local r = {x = 1, y = 2}; r.x = 3; return r`, `{"x":3,"y":2}`},
+		{`return {{a = 1, a = 2}, {a = nil}, {a = nil, b = t.tuple(1, 2)}}`, `[{"a":2},[],{"b":1}]`},
+		{`return json.decode('[{"a":1,"b":2,"a":3},{"a":1,"b":2},{"a":1,"b":2,"a":3}]')`, `[{"a":3,"b":2},{"a":1,"b":2},{"a":3,"b":2}]`},
+	})
+}
+
 func TestArgumentsGoByName(t *testing.T) {
 	h := loaded(t, `function f(a, b, c) return {a = a, b = b, c = c} end`)
 	got, err := h.call(t.Context(), "f", value.F("c", value.JSON(`{"x":[1]}`)), value.F("other", value.Int(1)), value.F("a", value.Int(2)))
@@ -89,10 +92,9 @@ func TestArgumentsGoByName(t *testing.T) {
 }
 
 func TestVeryLongListStaysAList(t *testing.T) {
-	list := &lua.LTable{Metatable: lua.LNil}
 	in := loaded(t, `function f() end`).function("f").(function).in
 	const length = limits.LuaArrayItems + 2
-	partsOf(list).array = make([]lua.LValue, 0, limits.LuaArrayItems)
+	list := in.main.CreateTable(limits.LuaArrayItems, 0)
 	for i := range length {
 		list.RawSetInt(i+1, lua.LTrue)
 	}

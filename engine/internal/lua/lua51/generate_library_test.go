@@ -64,7 +64,9 @@ func (d dice) argument(letter byte) string {
 	case 'F':
 		return d.several(0, 2, "", func() string { return d.pick("-", "+", " ", "#", "0") }) + d.pick("", "", "3", "12") + d.pick("", "", ".", ".1", ".3", ".14")
 	case 't':
-		return `"` + d.several(1, 4, "", func() string { return d.pick("0", "1", "10", "9", ".", "e", "E", "-", "+", " ", "0x", "f", "_", "0b", `\t`) }) + `"`
+		return `"` + d.several(1, 4, "", func() string {
+			return d.pick("0", "1", "10", "9", ".", "e", "E", "-", "+", " ", "0x", "f", "_", "0b", `\t`)
+		}) + `"`
 	case 'd':
 		return d.pick(`"10"`, `"ff"`, `" 7 "`, `"Zz"`, `"8"`, `""`, `"1.5"`, "11")
 	case 'b':

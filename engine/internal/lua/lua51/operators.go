@@ -22,6 +22,7 @@ func operators() *compile.Operators {
 		compile.ShiftLeft:   bitwise("__shl", shiftLeft),
 		compile.ShiftRight:  bitwise("__shr", func(a, b int64) int64 { return shiftLeft(a, -b) }),
 		compile.ForBounds:   forBounds,
+		compile.Record:      record,
 	} {
 		table[operator] = &lua.LFunction{IsG: true, GFunction: run}
 	}

@@ -1,18 +1,13 @@
 package lua51
 
 import (
-	"reflect"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
 // arraySize is the length of the table's private array, trailing nils included.
-func arraySize(table *lua.LTable) int {
-	const arrayField = 1
-	return reflect.ValueOf(table).Elem().Field(arrayField).Len()
-}
+func arraySize(table *lua.LTable) int { return len(PartsOf(table).Array) }
 
 // Len is #table without metamethods. Use it, At and RawSetInt in place of
 // LTable's Len, RawGetInt and Append, which miss items from LuaArrayItems on.
@@ -57,5 +52,6 @@ func nextEntry(table *lua.LTable, key lua.LValue) (lua.LValue, lua.LValue) {
 			key = lua.LNumber(size)
 		}
 	}
+	PartsOf(table).completeIndex()
 	return table.Next(key)
 }

@@ -57,6 +57,7 @@ const (
 	ShiftLeft
 	ShiftRight
 	ForBounds // turns a numeric for's three values into numbers
+	Record    // makes a table from a userdata that holds its keys, and their values
 	operatorCount
 )
 

@@ -1,12 +1,43 @@
 package compile
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 // spareItems is the room that {} starts with. Given none, the VM would make
 // room for 32 items and 32 fields at the first store.
 const spareItems = 4
 
+// recordRegisters is how many registers may be in use with a record's values.
+// A larger or deeper table is filled one field at a time.
+const recordRegisters = 64
+
+// asRecord turns a constructor with only distinct names for keys into one call,
+// whose tables share their list of keys.
+func (g *generator) asRecord(c *constructor) (*operation, bool) {
+	if len(c.fields) == 0 || g.free+len(c.fields) > recordRegisters {
+		return nil, false
+	}
+	var keys []lua.LValue
+	operands := []expression{nil}
+	for _, f := range c.fields {
+		key := lua.LValue(lua.LString(stringOf(f.key)))
+		if key == lua.LString("") || slices.Contains(keys, key) {
+			return nil, false
+		}
+		keys, operands = append(keys, key), append(operands, f.value)
+	}
+	operands[0] = &constant{&lua.LUserData{Value: keys}}
+	return &operation{Record, operands, c.fields[len(c.fields)-1].line}, true
+}
+
 func (g *generator) constructor(c *constructor) {
+	if record, ok := g.asRecord(c); ok {
+		g.operate(record, 1)
+		return
+	}
 	items := 0
 	for _, f := range c.fields {
 		items += flag(f.key == nil)
