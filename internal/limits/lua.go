@@ -37,6 +37,10 @@ const (
 	// it may use from outer functions. Past it the script does not load.
 	LuaLocals = 200
 
+	// LuaGlobalNames is how many different globals one Lua function may name.
+	// Past it the script does not load.
+	LuaGlobalNames = 10_000
+
 	// LuaPatternDepth is how many repeats and captures of a Lua pattern may be
 	// open at once. Past it the match is an error.
 	LuaPatternDepth = 5_000

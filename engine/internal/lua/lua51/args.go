@@ -32,7 +32,7 @@ func reserve(l *lua.LState, count int) {
 		return
 	}
 	top := l.GetTop()
-	if top+count > limits.LuaStackValues-registerGrowth {
+	if top+count > limits.LuaStackValues {
 		fail(l, "too many results (a call holds at most %d values)", limits.LuaStackValues)
 	}
 	l.SetTop(top + count)

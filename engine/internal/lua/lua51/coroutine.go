@@ -22,6 +22,7 @@ type coroutine struct {
 	next     func() (struct{}, bool)
 	yield    func(struct{}) bool
 	stop     func()
+	cleanup  runtime.Cleanup
 }
 
 // coroutineHandle is the Lua value. It is apart from the coroutine so that the
@@ -62,7 +63,7 @@ func (set *coroutineSet) stop(c *coroutine) {
 	defer set.mu.Unlock()
 	if _, member := set.members[c]; member {
 		delete(set.members, c)
-		c.stop()
+		c.end()
 	}
 }
 
@@ -70,9 +71,15 @@ func (set *coroutineSet) stopAll() {
 	set.mu.Lock()
 	defer set.mu.Unlock()
 	for c := range set.members {
-		c.stop()
+		c.end()
 	}
 	set.members = nil
+}
+
+// end also drops the cleanup, which would keep alive whatever c refers to.
+func (c *coroutine) end() {
+	c.stop()
+	c.cleanup.Stop()
 }
 
 func newCoroutine(l *lua.LState) *coroutineHandle {
@@ -101,8 +108,8 @@ func (h *coroutineHandle) start(s *State) {
 			c.failure.Stack = t.stack()
 		}
 	})
+	c.cleanup = runtime.AddCleanup(h, s.started.stop, c)
 	s.started.add(c)
-	runtime.AddCleanup(h, s.started.stop, c)
 }
 
 // resume runs the coroutine until it yields or ends, under the resumer's context.

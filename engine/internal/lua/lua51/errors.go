@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"fmt"
+	"runtime"
 	"strconv"
 	"strings"
 
@@ -85,12 +86,21 @@ func (t *thread) explain(thrown any) *Error {
 		return thrown
 	case vmError:
 		return t.explainVM(thrown.value)
+	case runtime.Error:
+		// If the stack fills during a tail call, the VM panics looking for the line.
+		if f, found := t.frameAt(0); found && !f.fn.IsG && f.pc == 0 && strings.HasSuffix(thrown.Error(), "[-1]") {
+			return stackFull()
+		}
 	case string:
 		if thrown == "lua callstack overflow" {
 			return &Error{Kind: Recursion, Message: fmt.Sprintf("recursion too deep: more than %d nested calls", t.pool.callDepth)}
 		}
 	}
 	return &Error{Kind: Fatal, Message: fmt.Sprintf("internal error: %v", thrown)}
+}
+
+func stackFull() *Error {
+	return &Error{Kind: Recursion, Message: fmt.Sprintf("recursion too deep: more than %d values on the stack", limits.LuaStackValues)}
 }
 
 func (t *thread) explainVM(value lua.LValue) *Error {
@@ -100,7 +110,7 @@ func (t *thread) explainVM(value lua.LValue) *Error {
 	}
 	text := strings.TrimPrefix(string(raised), " ") // left by an empty position
 	if strings.HasSuffix(text, "registry overflow") {
-		return &Error{Kind: Recursion, Message: fmt.Sprintf("recursion too deep: more than %d values on the stack", limits.LuaStackValues)}
+		return stackFull()
 	}
 	where := t.where(0)
 	if message, found := strings.CutPrefix(text, where); found {

@@ -38,8 +38,8 @@ var boundArrays sync.Once
 func NewState() *State {
 	boundArrays.Do(func() { lua.MaxArrayIndex = limits.LuaArrayItems })
 	s := &State{L: lua.NewState(lua.Options{SkipOpenLibs: true, CallStackSize: 8, RegistrySize: 128})}
-	s.calls = threadPool{state: s, callDepth: limits.LuaCallDepth}
-	s.coroutines = threadPool{state: s, callDepth: limits.LuaCoroutineCallDepth}
+	s.calls.state, s.calls.callDepth = s, limits.LuaCallDepth
+	s.coroutines.state, s.coroutines.callDepth = s, limits.LuaCoroutineCallDepth
 	s.openLibraries()
 	return s
 }

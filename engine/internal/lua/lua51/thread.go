@@ -2,6 +2,7 @@ package lua51
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
@@ -10,9 +11,8 @@ import (
 )
 
 const (
-	idleThreads      = 64
-	initialRegisters = 96
-	registerGrowth   = 1024
+	initialRegisters = 128
+	registerGrowth   = 16 << 10 // the VM copies its whole stack at each step
 )
 
 // A strand is what one call, or one coroutine, shares with the pcalls inside it.
@@ -48,14 +48,11 @@ func threadOf(l *lua.LState) *thread { return l.Context().(*thread) }
 type threadPool struct {
 	state     *State
 	callDepth int
-	idle      []*thread
+	idle      sync.Pool // lets go of stacks that one deep call has grown
 }
 
 func (p *threadPool) get() *thread {
-	if last := len(p.idle) - 1; last >= 0 {
-		t := p.idle[last]
-		p.idle[last] = nil
-		p.idle = p.idle[:last]
+	if t, found := p.idle.Get().(*thread); found {
 		return t
 	}
 	root := p.state.L
@@ -78,9 +75,7 @@ func (p *threadPool) get() *thread {
 func (t *thread) release() {
 	t.l.SetTop(0)
 	*t = thread{l: t.l, pool: t.pool}
-	if len(t.pool.idle) < idleThreads {
-		t.pool.idle = append(t.pool.idle, t)
-	}
+	t.pool.idle.Put(t)
 }
 
 // nested returns a thread for a protected call made from t.

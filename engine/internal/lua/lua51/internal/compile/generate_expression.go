@@ -78,7 +78,7 @@ func (g *generator) into(target int, e expression) {
 		}
 	case *global:
 		g.line = e.line
-		g.emitWide(lua.OP_GETGLOBAL, target, g.names.add(e.name))
+		g.emitWide(lua.OP_GETGLOBAL, target, g.global(e.name))
 	case *index:
 		g.index(target, e)
 	case *arithmetic:

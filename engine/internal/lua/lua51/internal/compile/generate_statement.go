@@ -208,7 +208,7 @@ func (g *generator) store(s slot, value int) {
 	switch target := s.target.(type) {
 	case *global:
 		g.line = target.line
-		g.emitWide(lua.OP_SETGLOBAL, value, g.names.add(target.name))
+		g.emitWide(lua.OP_SETGLOBAL, value, g.global(target.name))
 	case *local:
 		if target.owner == g.function {
 			g.emit(lua.OP_MOVE, target.register, value, 0)

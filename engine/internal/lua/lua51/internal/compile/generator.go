@@ -187,6 +187,15 @@ func (g *generator) reserve(count int) int {
 	return first
 }
 
+// global bounds the pool of names, which takes quadratic time to hand to the VM.
+func (g *generator) global(name string) int {
+	i := g.names.add(name)
+	if i >= limits.LuaGlobalNames {
+		g.at.fail("keep them in a table", "a function names more than %d globals", limits.LuaGlobalNames)
+	}
+	return i
+}
+
 func (g *generator) upvalue(v *variable) int {
 	i := g.upvalues.add(v)
 	if i >= limits.LuaLocals {

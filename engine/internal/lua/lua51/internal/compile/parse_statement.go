@@ -170,6 +170,7 @@ func (p *parser) result() action {
 func (p *parser) callOrAssignment() action {
 	a := &assignment{}
 	for more := true; more; more = p.accept(",") {
+		p.checkChain(len(a.targets))
 		target := p.suffixed()
 		if c, isCall := target.(*call); isCall && len(a.targets) == 0 {
 			return c
