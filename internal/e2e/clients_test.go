@@ -42,6 +42,7 @@ type goClient struct {
 	heard chan string
 }
 
+//nolint:staticcheck // sampling and roots are deprecated, and still served
 func connectGoClient(t *testing.T, script, revision string) *goClient {
 	transport := &sdk.CommandTransport{Command: serveEverything(t, script)}
 	ctx, cancel := context.WithTimeout(context.Background(), testkit.Patience)
@@ -109,6 +110,7 @@ func (c *goClient) provoke(word, tool, arguments string) {
 	}
 }
 
+//nolint:staticcheck // logging is deprecated, and still served
 func TestGoClient(t *testing.T) {
 	for _, revision := range []string{"2025-06-18", "2025-11-25", "2026-07-28"} {
 		withEverything(t, revision, func(t *testing.T, script string) {

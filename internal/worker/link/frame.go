@@ -8,6 +8,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
+
+	"github.com/mcpscript/mcpscript/internal/rawpipe"
 )
 
 // Kind says what a frame holds.
@@ -58,7 +60,7 @@ type Reader struct {
 
 // NewReader returns a Reader on in.
 func NewReader(in io.Reader) *Reader {
-	return &Reader{bufio.NewReaderSize(directReader(in), bufferSize)}
+	return &Reader{bufio.NewReaderSize(rawpipe.Reader(in), bufferSize)}
 }
 
 // Next waits for a frame. Any error means that the other end is gone.

@@ -4,6 +4,8 @@ import (
 	"io"
 	"os"
 	"sync"
+
+	"github.com/mcpscript/mcpscript/internal/rawpipe"
 )
 
 const (
@@ -35,7 +37,7 @@ type Writer struct {
 func NewWriter(pipe *os.File) *Writer {
 	w := &Writer{pipe: pipe, done: make(chan struct{})}
 	w.work.L, w.room.L = &w.mu, &w.mu
-	go w.run(directWriter(pipe))
+	go w.run(rawpipe.Writer(pipe))
 	return w
 }
 
@@ -78,7 +80,7 @@ func (w *Writer) WaitForRoom() {
 func (w *Writer) Finish() (unreadFrom int64) {
 	w.stop()
 	<-w.done
-	return w.written - unread(w.pipe)
+	return w.written - rawpipe.Unread(w.pipe)
 }
 
 func (w *Writer) stop() {
@@ -94,17 +96,11 @@ func (w *Writer) run(out io.Writer) {
 	defer w.stop()
 	var pieces [][]byte
 	var joined []byte
-	for grown := false; ; {
+	for {
 		if pieces, joined = w.trade(pieces, joined); pieces == nil {
 			return
 		}
 		for _, piece := range pieces {
-			// Large pipes count against a quota for the whole user, so only a
-			// link that needs one takes one.
-			if len(piece) > pipeSize && !grown {
-				grown = true
-				grow(w.pipe)
-			}
 			n, err := out.Write(piece)
 			w.wrote(n)
 			if err != nil {
