@@ -52,11 +52,12 @@ func check(file script.File, modules []*builtin.Module) []*builtin.Error {
 }
 
 func (ch *checker) survey(g lua51.Global, use luadoc.Use) {
-	for _, name := range []string{g.Name, g.Name + "." + use.Member} {
-		isWhole := (name == g.Name) == (use.Member == "")
-		ch.probed[name] = ch.probed[name] || isWhole && use.Probed
-		ch.assigned[name] = ch.assigned[name] || isWhole && (g.Assigned || use.SetsMember)
+	name := g.Name
+	if use.Member != "" {
+		name += "." + use.Member
 	}
+	ch.probed[name] = ch.probed[name] || use.Probed
+	ch.assigned[name] = ch.assigned[name] || g.Assigned || use.SetsMember
 	switch g.Name {
 	case "require":
 		ch.open = ch.open || ch.in.loader.loaded.RawGetString(use.Argument) == lua.LNil
@@ -77,7 +78,7 @@ func (ch *checker) gatherKnown() {
 func (ch *checker) inspect(g lua51.Global, use luadoc.Use) {
 	switch defined := ch.in.globals.RawGetString(g.Name).(type) {
 	case *lua.LNilType:
-		hint := ch.globalHint(g)
+		hint := undefinedHint(ch.src, g, ch.known)
 		if hint != "" || !ch.open && !ch.probed[g.Name] {
 			ch.report(use.At, fmt.Sprintf("undefined: %s%s", g.Name, hint))
 		}
@@ -90,16 +91,6 @@ func (ch *checker) inspect(g lua51.Global, use luadoc.Use) {
 			ch.report(use.MemberAt, fmt.Sprintf("%s has no member %q%s", g.Name, use.Member, ch.in.moduleHint(defined, use.Member)))
 		}
 	}
-}
-
-func (ch *checker) globalHint(g lua51.Global) string {
-	if line := ch.src.scanned().LocalAfter(g.Name, g.Line); line > 0 {
-		return fmt.Sprintf("\nit is declared local on line %d, below this use: move that up, or put `local %s` above", line, g.Name)
-	}
-	if g.Name == "None" || g.Name == "null" {
-		return `; did you mean "nil"?`
-	}
-	return suggest.Hint(g.Name, ch.known)
 }
 
 func (ch *checker) report(at decl.Position, message string) {

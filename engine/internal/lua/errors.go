@@ -42,6 +42,8 @@ func (in *interpreter) scriptError(c *builtin.Call, e *lua51.Error) *builtin.Err
 			subject = name
 			out.Message += in.hintForNil(role, name)
 		}
+	case strings.HasSuffix(e.Message, "got "+value.Describe(value.Null{})):
+		out.Message += in.hintForNilArgument(e.File, e.Line)
 	}
 	out.At = in.position(e.File, e.Line, subject)
 	return out

@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/suggest"
 )
@@ -52,6 +53,33 @@ func (in *interpreter) hintForNil(role, name string) string {
 		names = append(names, method.Name)
 	}
 	return memberHint("a "+t.Name, name, names)
+}
+
+// hintForNilArgument explains a builtin's complaint about nil, when the line
+// reads a global that does not exist.
+func (in *interpreter) hintForNilArgument(file string, line int) string {
+	src := in.sources[file]
+	if src == nil {
+		return ""
+	}
+	for _, g := range src.chunk.Globals {
+		if g.Line == line && !g.Assigned && in.globals.RawGetString(g.Name) == lua.LNil {
+			known := slices.DeleteFunc(src.scanned().Names(), func(name string) bool { return name == g.Name })
+			return "\n" + g.Name + " is not defined here" + undefinedHint(src, g, known)
+		}
+	}
+	return ""
+}
+
+// undefinedHint ends the message about a global that nothing sets.
+func undefinedHint(src *source, g lua51.Global, known []string) string {
+	if line := src.scanned().LocalAfter(g.Name, g.Line); line > 0 {
+		return fmt.Sprintf("\nit is declared local on line %d, below this use: move that up", line)
+	}
+	if g.Name == "None" || g.Name == "null" {
+		return `; did you mean "nil"?`
+	}
+	return suggest.Hint(g.Name, known)
 }
 
 func (in *interpreter) moduleHint(module *lua.LTable, name string) string {

@@ -28,8 +28,7 @@ type interpreter struct {
 	loader  loader
 
 	null                           *lua.LUserData
-	listMeta, dictMeta, moduleMeta *lua.LTable
-	objectMeta                     *lua.LTable
+	listMeta, dictMeta, objectMeta *lua.LTable
 	modules                        map[*lua.LTable]string
 	misses                         [4]miss // the latest first
 }

@@ -50,7 +50,7 @@ func (in *interpreter) constant(s *builtin.Script, constant builtin.Constant) (l
 // adoptModules lets require find every global table, and has each note the
 // members that are looked for in vain.
 func (in *interpreter) adoptModules() {
-	in.moduleMeta = in.newTable(member{"__index", func(l *lua.LState) int {
+	meta := in.newTable(member{"__index", func(l *lua.LState) int {
 		if module, ok := l.Get(1).(*lua.LTable); ok {
 			in.noteMiss(miss{name: lua.LVAsString(l.Get(2)), module: module})
 		}
@@ -61,7 +61,7 @@ func (in *interpreter) adoptModules() {
 		if t, ok := in.globals.RawGetString(name).(*lua.LTable); ok {
 			in.loader.loaded.RawSetString(name, t)
 			if t != in.globals {
-				in.modules[t], t.Metatable = name, in.moduleMeta
+				in.modules[t], t.Metatable = name, meta
 			}
 		}
 	}

@@ -37,6 +37,8 @@ func TestMisspeltNamesGetAHint(t *testing.T) {
 		{`local j = require("json"); j.decod("1")`, `!did you mean "decode"?`},
 		{`t.box():gorw()`, `!did you mean "grow"?…a t.Box has size, grow`},
 		{`return t.box().sise + 1`, `!did you mean "size"?`},
+		{`local function handler() end; t.call(handlr)`, `!want a function…handlr is not defined here; did you mean "handler"?`},
+		{"t.call(later)\nlocal function later() end", `!declared local on line 2`},
 		{`prnt("x")`, `!global 'prnt'…did you mean "print"?`},
 		{`local s = ("x"):uper()`, `!did you mean "upper"?`},
 	})
