@@ -14,7 +14,7 @@ func repeated(count int, format string) string {
 	return text.String()
 }
 
-// gopher-lua alone gets each of these wrong.
+// These are the places where gopher-lua alone goes wrong, and their neighbours.
 func TestOrdinaryLua(t *testing.T) {
 	checkExamples(t, []example{
 		{`local a, b = 1, 2; a, b = b, a; return a, b`, "2, 1"},

@@ -45,6 +45,9 @@ func (s *search) capture(index int) lua.LValue {
 		return lua.LString(s.Subject[s.start:s.end])
 	}
 	c := s.Captures[index]
+	if !c.Finished() {
+		s.Malformed("unfinished capture")
+	}
 	if c.IsPosition {
 		return lua.LNumber(c.Start + 1)
 	}

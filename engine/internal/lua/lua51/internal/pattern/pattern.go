@@ -40,19 +40,14 @@ const (
 	paceEvery = 1 << 16
 )
 
-// At matches at one offset, and returns where the match ends.
-func (m *Matcher) At(start int) int {
+// at matches at one offset, and returns where the match ends.
+func (m *Matcher) at(start int) int {
 	m.Captures, m.depth = m.Captures[:0], 0
-	end := m.match(start, 0)
-	if end != NoMatch {
-		for _, c := range m.Captures {
-			if c.End == open {
-				m.Host.Malformed("unfinished capture")
-			}
-		}
-	}
-	return end
+	return m.match(start, 0)
 }
+
+// Finished reports whether the pattern closed the capture.
+func (c Capture) Finished() bool { return c.End != open }
 
 // Find returns the first match that starts at from or, unless anchored, later.
 func (m *Matcher) Find(from int, anchored bool) (start, end int) {
@@ -65,7 +60,7 @@ func (m *Matcher) Find(from int, anchored bool) (start, end int) {
 			}
 			start += skip
 		}
-		if end = m.At(start); end != NoMatch || anchored {
+		if end = m.at(start); end != NoMatch || anchored {
 			return start, end
 		}
 	}
