@@ -34,3 +34,7 @@ const TableCells = 10_000_000
 // MarkdownDepth is how deeply lists, quotes and tables may nest in a page that
 // becomes Markdown, where each level rewrites every line. Deeper is an error.
 const MarkdownDepth = 64
+
+// AliasBytes is how much a YAML text's aliases may add to it, at 32 bytes for a
+// value plus its text. More is an error.
+const AliasBytes = 16 << 20

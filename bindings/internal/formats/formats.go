@@ -22,3 +22,28 @@ func errorAt(text string, offset int, reason string) error {
 	line, column := textfile.Position(text, offset)
 	return fmt.Errorf("line %d, column %d: %s", line, column, reason)
 }
+
+// orderedFields builds a dict of any size in linear time.
+type orderedFields struct {
+	dict  value.Dict
+	index map[string]int
+}
+
+func (f *orderedFields) get(key string) value.Value {
+	if i, ok := f.index[key]; ok {
+		return f.dict[i].Value
+	}
+	return nil
+}
+
+func (f *orderedFields) set(key string, v value.Value) {
+	if i, ok := f.index[key]; ok {
+		f.dict[i].Value = v
+		return
+	}
+	if f.index == nil {
+		f.index = map[string]int{}
+	}
+	f.index[key] = len(f.dict)
+	f.dict = append(f.dict, value.F(key, v))
+}

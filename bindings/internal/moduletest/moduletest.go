@@ -52,11 +52,27 @@ func callFrom(ctx context.Context, t testing.TB, script *builtin.Script, m *buil
 	for _, f := range m.Funcs {
 		if f.Name == name {
 			v, err := f.Invoke(c, m.Name+"."+name, nil, given)
-			return Outcome{v, err, t, fmt.Sprintf("%s.%s%.200q", m.Name, name, args)}
+			return Outcome{v, err, t, m.Name + "." + name + describe(args)}
 		}
 	}
 	t.Fatalf("%s has no %s", m.Name, name)
 	return Outcome{}
+}
+
+// describe shows only the simple arguments: a list may be far too large to print.
+func describe(args []any) string {
+	shown := make([]string, len(args))
+	for i, arg := range args {
+		switch arg.(type) {
+		case string, value.Bytes, value.JSON:
+			shown[i] = fmt.Sprintf("%.200q", arg)
+		case int, float64, bool:
+			shown[i] = fmt.Sprint(arg)
+		default:
+			shown[i] = "…"
+		}
+	}
+	return "(" + strings.Join(shown, ", ") + ")"
 }
 
 // Option is a named argument.

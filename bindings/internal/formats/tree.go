@@ -1,0 +1,136 @@
+package formats
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+var errTooLong = errors.New("too long")
+
+// encodeTree has write turn a plain copy of v into text.
+func encodeTree(v value.Value, write func(*output, value.Value) error) (value.Value, error) {
+	var out output
+	// A small value can repeat one part so often that copying it would never end.
+	err := v.Walk(&meter{})
+	if err == nil {
+		v, err = value.Plain(v)
+	}
+	if err == nil {
+		err = write(&out, v)
+	}
+	if errors.Is(err, errTooLong) || out.full {
+		return nil, builtin.TextTooLong()
+	}
+	return value.String(out.text.String()), err
+}
+
+// An output is text that stops growing at the limit.
+type output struct {
+	text strings.Builder
+	full bool
+}
+
+func (o *output) write(parts ...string) {
+	for _, part := range parts {
+		if o.full = o.full || o.text.Len()+len(part) > limits.BuiltTextBytes; !o.full {
+			o.text.WriteString(part)
+		}
+	}
+}
+
+// A meter is a Sink that fails for a value that is too large to write, or that
+// holds anything but data.
+type meter struct{ size int }
+
+func (m *meter) add(n int) error {
+	const perValue = 8
+	if m.size += perValue + n; m.size > limits.BuiltTextBytes {
+		return errTooLong
+	}
+	return nil
+}
+
+func (m *meter) Null() error           { return m.add(0) }
+func (m *meter) Bool(bool) error       { return m.add(0) }
+func (m *meter) Int(int64) error       { return m.add(0) }
+func (m *meter) Float(float64) error   { return m.add(0) }
+func (m *meter) Empty() error          { return m.add(0) }
+func (m *meter) BeginList(int) error   { return m.add(0) }
+func (m *meter) BeginDict(int) error   { return m.add(0) }
+func (m *meter) EndList() error        { return nil }
+func (m *meter) EndDict() error        { return nil }
+func (m *meter) BigInt(s string) error { return m.add(len(s)) }
+func (m *meter) String(s string) error { return m.add(len(s)) }
+func (m *meter) Bytes(s string) error  { return m.add(len(s)) }
+func (m *meter) Key(s string) error    { return m.add(len(s)) }
+
+func (m *meter) Handle(h value.Handle) error {
+	if data, ok := asData(h).(value.Dict); ok {
+		return data.Walk(m)
+	}
+	return fmt.Errorf("%s is not data", value.Describe(h))
+}
+
+// asData returns the dict that an object stands for, and any other value as it is.
+func asData(v value.Value) value.Value {
+	if record, ok := v.(value.Record); ok {
+		if data, ok := record.Data(); ok {
+			if plain, err := value.Plain(data); err == nil {
+				return plain
+			}
+		}
+	}
+	return v
+}
+
+// asJSON writes a boolean, a finite number, bytes or an empty container, which
+// YAML and TOML spell as JSON does.
+func asJSON(v value.Value) string {
+	text, _ := value.AppendJSON(nil, v)
+	return string(text)
+}
+
+// floatText writes f. dot is what precedes inf and nan.
+func floatText(f value.Float, dot string) string {
+	switch {
+	case math.IsNaN(float64(f)):
+		return dot + "nan"
+	case math.IsInf(float64(f), 1):
+		return dot + "inf"
+	case math.IsInf(float64(f), -1):
+		return "-" + dot + "inf"
+	}
+	text := asJSON(f)
+	if !strings.Contains(text, ".") { // YAML 1.1 takes 1e+30 for a string
+		return strings.Replace(text, "e", ".0e", 1)
+	}
+	return text
+}
+
+// quoted writes s in double quotes, with the escapes that YAML and TOML share.
+func quoted(s string) string {
+	text := []byte{'"'}
+	for _, r := range s {
+		switch i := strings.IndexRune("\"\\\n\r\t", r); {
+		case i >= 0:
+			text = append(text, '\\', `"\nrt`[i])
+		case unprintable(r):
+			text = fmt.Appendf(text, `\u%04X`, r)
+		default:
+			text = utf8.AppendRune(text, r)
+		}
+	}
+	return string(append(text, '"'))
+}
+
+func unprintable(r rune) bool {
+	return unicode.IsControl(r) || strings.ContainsRune("\u2028\u2029\ufeff\ufffd\ufffe\uffff", r)
+}
