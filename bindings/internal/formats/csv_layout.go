@@ -19,8 +19,7 @@ func findSeparator(s csvScanner) (string, error) {
 	best, bestScore, rival, line := ",", 0, "", 0
 	for separator := range strings.SplitSeq(separators, "") {
 		s.separator = separator
-		rows, _ := s.rows(sampledRows) // a wrong separator trips over the quotes, and scores little
-		switch score, from := regularity(rows); {
+		switch score, from := regularity(s); {
 		case score > bestScore:
 			best, bestScore, rival, line = separator, score, "", from
 		case score == bestScore && score > 0 && best != "\t":
@@ -33,17 +32,19 @@ func findSeparator(s csvScanner) (string, error) {
 	return best, nil
 }
 
-// regularity scores how much rows look like a table, and gives its first line.
-func regularity(rows []csvRow) (score, line int) {
+// regularity scores how much the text looks like a table, and gives its first line.
+func regularity(s csvScanner) (score, line int) {
+	rows, err := s.rows(sampledRows)
 	split := slices.DeleteFunc(slices.Clone(rows), func(r csvRow) bool { return len(r.cells) == 1 })
 	// Here and there in a single column, a semicolon is just text.
 	if len(split) == 0 || len(rows[0].cells) == 1 && !mostlySplit(rows) {
 		return 0, 0
 	}
 	_, alike := commonest(split, func(r csvRow) int { return len(r.cells) })
-	score = 2 * (len(split) + alike)
-	if slices.ContainsFunc(split, func(r csvRow) bool { return r.strayQuote }) {
-		score-- // breaks a tie against a separator that cuts through quoted cells
+	score = len(split) + alike
+	// A wrong separator cuts through quoted cells, so clean quoting outweighs any count.
+	if err == nil && !slices.ContainsFunc(rows, func(r csvRow) bool { return r.strayQuote }) {
+		score += 2 * sampledRows
 	}
 	return score, split[0].line
 }
