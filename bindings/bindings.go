@@ -13,6 +13,7 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/maths"
 	"github.com/mcpscript/mcpscript/bindings/internal/programs"
 	"github.com/mcpscript/mcpscript/bindings/internal/regex"
+	"github.com/mcpscript/mcpscript/bindings/internal/tests"
 	"github.com/mcpscript/mcpscript/bindings/internal/text"
 	"github.com/mcpscript/mcpscript/bindings/internal/web"
 	"github.com/mcpscript/mcpscript/internal/builtin"
@@ -41,3 +42,6 @@ func Modules() []*builtin.Module {
 		codes.CryptoModule(),
 	}
 }
+
+// TestModule returns the module that only test files have.
+func TestModule() *builtin.Module { return tests.Module() }

@@ -34,7 +34,11 @@ type Engine struct {
 // New returns an Engine that has loaded nothing yet. Scripts print to stderr,
 // which must be safe for concurrent use.
 func New(config decl.Config, stderr io.Writer) *Engine {
-	return &Engine{config: config, stderr: stderr, modules: bindings.Modules(), sources: newSources(config.Snapshot)}
+	modules := bindings.Modules()
+	if config.Testing {
+		modules = append(modules, bindings.TestModule())
+	}
+	return &Engine{config: config, stderr: stderr, modules: modules, sources: newSources(config.Snapshot)}
 }
 
 // Catalog returns what the scripts declared.
@@ -86,6 +90,9 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		return []error{err}
 	}
 	declared := registry.Of(s)
+	if e.config.Testing {
+		declared = testsOf(program)
+	}
 	e.describe(declared, program)
 	e.catalog.Scripts = append(e.catalog.Scripts, decl.Script{
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,

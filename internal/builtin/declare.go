@@ -11,7 +11,8 @@
 //	}
 //
 // A default is JSON and makes the parameter optional. "rest" in place of
-// "optional" collects the remaining positional arguments in a []value.Value.
+// "optional" collects the remaining positional arguments in a []value.Value,
+// and "positional" is optional but never taken for Lua's table of options.
 // None or nil for an optional parameter means omitted. A `type` tag gives the
 // reference a more exact type than the field's, in Starlark's notation.
 //

@@ -54,7 +54,7 @@ func (f *Func) TakesOptionsAt(index int) bool {
 	if !slices.ContainsFunc(params, func(p Param) bool { return p.Optional }) {
 		return false
 	}
-	return index >= len(params) || params[index].Optional && params[index].Name != "default"
+	return index >= len(params) || params[index].Optional && !params[index].ByPosition
 }
 
 // unpack fills the arguments struct, and words every argument error.

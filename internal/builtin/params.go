@@ -22,6 +22,9 @@ type Param struct {
 	Default   string // JSON, or "" for none
 	Optional  bool
 	Rest      bool
+	// ByPosition is set when a Lua table in this place is the argument itself,
+	// not the table of options.
+	ByPosition bool
 
 	field []int
 }
@@ -40,8 +43,9 @@ func (f *Func) Params() []Param {
 			f.params = append(f.params, Param{
 				Name: name, Doc: field.Tag.Get("doc"), Default: def,
 				Type:     cmp.Or(field.Tag.Get("type"), typeName(field.Type)),
-				Optional: mode == "optional" || def != "", Rest: mode == "rest",
-				field: field.Index,
+				Optional: mode == "optional" || mode == "positional" || def != "", Rest: mode == "rest",
+				ByPosition: mode == "positional" || name == "default",
+				field:      field.Index,
 			})
 		}
 	})

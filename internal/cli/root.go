@@ -72,6 +72,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		a.serveCommand(),
+		a.testCommand(),
 		a.initCommand(),
 		a.docCommand(),
 		a.installCommand(),

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -17,8 +18,10 @@ type scriptFlags struct {
 	timeout   durationFlag
 	maxMemory sizeFlag
 	watch     bool
+	declared  []*pflag.Flag
 }
 
+// addScriptFlags must come before a command's own flags.
 func addScriptFlags(cmd *cobra.Command) *scriptFlags {
 	s := &scriptFlags{timeout: durationFlag(limits.CallTimeout), maxMemory: limits.WorkerMemoryBytes}
 	flags, grants := cmd.Flags(), &s.config.Grants
@@ -30,6 +33,7 @@ func addScriptFlags(cmd *cobra.Command) *scriptFlags {
 	flags.StringSliceVar(&grants.Run, "allow-run", nil, "let scripts run a `program`")
 	flags.StringSliceVar(&grants.Env, "allow-env", nil, "let scripts read a `variable`")
 	flags.BoolVar(&s.config.Sandbox, "sandbox", false, "ignore mcp.allow: only the --allow flags count")
+	flags.VisitAll(func(f *pflag.Flag) { s.declared = append(s.declared, f) })
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 		return []string{"star", "lua"}, cobra.ShellCompDirectiveFilterFileExt
 	}
@@ -50,10 +54,25 @@ func (s *scriptFlags) split(cmd *cobra.Command, args []string) ([]string, error)
 
 // load starts a worker on paths. The caller closes it.
 func (a *app) load(ctx context.Context, s *scriptFlags, paths []string) (*worker.Supervisor, error) {
-	s.config.Paths, s.config.MaxResultBytes = paths, limits.LineBytes
-	return worker.Start(ctx, s.config, worker.Options{
-		Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch,
-	})
+	return worker.Start(ctx, s.configFor(paths), a.workerOptions(s))
+}
+
+func (s *scriptFlags) configFor(paths []string) decl.Config {
+	config := s.config
+	config.Paths, config.MaxResultBytes = paths, limits.LineBytes
+	return config
+}
+
+func (a *app) workerOptions(s *scriptFlags) worker.Options {
+	return worker.Options{Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch}
+}
+
+// words returns the flags that were given, for the command line of another mcpscript.
+func (s *scriptFlags) words() (words []string) {
+	for _, flag := range s.declared {
+		words = append(words, wordsOf(flag)...)
+	}
+	return words
 }
 
 // warnings returns what an author should hear about a catalog that loaded.

@@ -17,6 +17,9 @@ type Config struct {
 	// Strict also fails the load for what would only fail in a call, such as an
 	// undefined global in Lua.
 	Strict bool
+	// Testing loads test files: they get the test module, and their test_
+	// functions are the catalog's tools.
+	Testing bool
 	// MaxResultBytes is the line limit. Encoding a larger result stops early.
 	MaxResultBytes int
 	// Snapshot, when set, is loaded in place of what is on disk now.

@@ -111,10 +111,17 @@ type Progress struct {
 	Message string
 }
 
+// The methods of the questions that a script can put to a client.
+const (
+	Elicit    = "elicitation/create"
+	Sample    = "sampling/createMessage"
+	ListRoots = "roots/list"
+)
+
 // A Question is a request to the client.
 type Question struct {
 	Key    string // unique within a call, and the same when the call is run again
-	Method string // such as "elicitation/create"
+	Method string // such as Elicit
 	Params []byte // a JSON object
 }
 

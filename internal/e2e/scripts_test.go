@@ -106,7 +106,9 @@ func TestScriptsLoadHoweverTheyWereSaved(t *testing.T) {
 			t.Run(name+"/"+how, func(t *testing.T) {
 				t.Parallel()
 				s := testkit.Serve(t, testkit.WriteFile(t, name, save(source)))
-				var list struct{ Tools []struct{ Description string } }
+				var list struct {
+					Tools []struct{ Description string }
+				}
 				if err := json.Unmarshal(s.Request("tools/list", "").Result, &list); err != nil || list.Tools[0].Description != "Say olé." {
 					t.Errorf("got %+v, %v", list, err)
 				}

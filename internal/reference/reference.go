@@ -15,7 +15,7 @@ import (
 type API []*builtin.Module
 
 // Builtins returns everything that a script or a test can call.
-func Builtins() API { return bindings.Modules() }
+func Builtins() API { return append(bindings.Modules(), bindings.TestModule()) }
 
 // A section is a module or a type of object, with its members.
 type section struct {

@@ -51,3 +51,12 @@ func callWith(c *builtin.Call, fn builtin.Function, input *schema.Schema, sent v
 	}
 	return fn.CallNamed(c, args)
 }
+
+// Test returns a test function as a tool that takes no arguments.
+func Test(name string, fn builtin.Function) *Tool {
+	source := fn.Signature().Source
+	none, _ := schema.Infer(builtin.Signature{}, nil) // nothing to get wrong
+	return &Tool{Function: fn, Input: none, Tool: decl.Tool{
+		Name: name, InputSchema: none.JSON, Source: source, At: decl.Position{File: source.File, Line: source.First},
+	}}
+}

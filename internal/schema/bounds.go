@@ -1,10 +1,7 @@
 package schema
 
 import (
-	"cmp"
 	"fmt"
-	"math"
-	"math/big"
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/internal/value"
@@ -49,38 +46,11 @@ func (b bound) check(v value.Value) error {
 	case value.List:
 		v, unit = value.Int(len(sized)), " items"
 	}
-	if unit != b.unit || !isNumber(v) {
+	if unit != b.unit || !value.IsNumber(v) {
 		return nil
 	}
-	if side := compareNumbers(v, b.limit); side == b.side || side == 0 && !b.strict {
+	if side := value.CompareNumbers(v, b.limit); side == b.side || side == 0 && !b.strict {
 		return nil
 	}
 	return fmt.Errorf("want %s %s%s, got %s", b.phrase, show(b.limit), b.unit, show(v))
-}
-
-// isNumber is false for NaN, which has no order; encoding refuses it later.
-func isNumber(v value.Value) bool {
-	f, isFloat := v.(value.Float)
-	return v.Kind() == value.KindInt || isFloat && !math.IsNaN(float64(f))
-}
-
-// compareNumbers is exact, also for integers that a float cannot hold.
-func compareNumbers(a, b value.Value) int {
-	if x, ok := a.(value.Int); ok {
-		if y, ok := b.(value.Int); ok {
-			return cmp.Compare(x, y)
-		}
-	}
-	return exact(a).Cmp(exact(b))
-}
-
-func exact(v value.Value) *big.Float {
-	switch n := v.(type) {
-	case value.Int:
-		return new(big.Float).SetInt64(int64(n))
-	case value.BigInt:
-		whole, _ := new(big.Int).SetString(string(n), 10)
-		return new(big.Float).SetInt(whole)
-	}
-	return big.NewFloat(float64(v.(value.Float)))
 }

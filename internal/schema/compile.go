@@ -139,7 +139,7 @@ func (c *compiler) keyword(n *node, name string, v value.Value) (err error) {
 		n.ref, err = c.follow(v)
 	default:
 		if b, ok := boundFor(name); ok {
-			if !isNumber(v) {
+			if !value.IsNumber(v) {
 				return builtin.Mismatch("a number", v)
 			}
 			b.limit = v

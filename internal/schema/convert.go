@@ -54,24 +54,3 @@ func parse(text string) value.Value {
 	}
 	return parsed
 }
-
-// equal compares plain values as JSON Schema does, where 1 and 1.0 are the same.
-func equal(a, b value.Value) bool {
-	if isNumber(a) && isNumber(b) {
-		return compareNumbers(a, b) == 0
-	}
-	switch a := a.(type) {
-	case value.Empty:
-		return equal(value.List{}, b) || equal(value.Dict{}, b)
-	case value.List:
-		b, ok := b.(value.List)
-		return ok && slices.EqualFunc(a, b, equal)
-	case value.Dict:
-		b, ok := b.(value.Dict)
-		return ok && len(a) == len(b) && !slices.ContainsFunc(a, func(f value.Field) bool {
-			other := b.Get(f.Key)
-			return other == nil || !equal(f.Value, other)
-		})
-	}
-	return a == b
-}

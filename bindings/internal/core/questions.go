@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/content"
+	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/schema"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
@@ -59,7 +60,7 @@ func elicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 	if err != nil {
 		return nil, value.AtKey(err, "schema")
 	}
-	answer, err := ask(c, a.Key, "elicitation/create", value.Dict{
+	answer, err := ask(c, a.Key, decl.Elicit, value.Dict{
 		value.F("message", value.String(a.Message)), value.F("requestedSchema", value.JSON(form.JSON)),
 	})
 	if err != nil {
@@ -90,7 +91,7 @@ func sample(c *builtin.Call, a sampleArgs) (value.Value, error) {
 	if a.System != "" {
 		params.Set("systemPrompt", value.String(a.System))
 	}
-	reply, err := ask(c, a.Key, "sampling/createMessage", params)
+	reply, err := ask(c, a.Key, decl.Sample, params)
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +110,7 @@ func sample(c *builtin.Call, a sampleArgs) (value.Value, error) {
 }
 
 func roots(c *builtin.Call, a keyArgs) (value.Value, error) {
-	reply, err := ask(c, a.Key, "roots/list", value.Dict{})
+	reply, err := ask(c, a.Key, decl.ListRoots, value.Dict{})
 	if err != nil {
 		return nil, err
 	}

@@ -27,6 +27,7 @@ type client struct {
 	proxyFor func(*url.URL) (*url.URL, error)
 	// The proxy is the user's choice and needs no grant, so it has a dialer of its own.
 	direct, proxied *http.Transport
+	canned          bool
 }
 
 func clientOf(script *builtin.Script) *client {
@@ -35,6 +36,7 @@ func clientOf(script *builtin.Script) *client {
 		c.grants, c.proxyFor = script.Grants, httpproxy.FromEnvironment().ProxyFunc()
 		c.direct = newTransport(c.grants.Dial)
 		c.proxied = newTransport((&net.Dialer{Timeout: limits.ConnectWait}).DialContext)
+		c.useCannedReplies()
 		c.proxied.Proxy = func(r *http.Request) (*url.URL, error) { return c.proxyFor(r.URL) }
 	})
 	return c
@@ -120,6 +122,9 @@ func (c *client) exchange(ctx context.Context, r request) (*response, error) {
 }
 
 func (c *client) transportFor(ctx context.Context, u *url.URL) (*http.Transport, error) {
+	if c.canned {
+		return c.proxied, c.grants.CheckHost(u.Hostname(), portOf(u))
+	}
 	if proxy, err := c.proxyFor(u); err != nil || proxy != nil {
 		return c.proxied, c.grants.CheckProxied(ctx, u.Hostname(), portOf(u))
 	}
