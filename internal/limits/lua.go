@@ -19,7 +19,7 @@ const (
 
 	// LuaStringBytes is the longest string that Lua's operators and libraries
 	// build. Past it the call ends in a memory error.
-	LuaStringBytes = 256 << 20
+	LuaStringBytes = 128 << 20
 
 	// LuaArrayItems is the first index that a Lua table keeps in its hash part.
 	// Items from there on still work, but cost more.

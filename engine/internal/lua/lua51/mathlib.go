@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/precise"
 )
 
 func unary(name string, apply func(float64) float64) function {
@@ -20,13 +22,13 @@ func (s *State) openMath() {
 	random := rand.New(source)
 	library := s.library("math", []function{
 		unary("abs", math.Abs), unary("ceil", math.Ceil), unary("floor", math.Floor),
-		unary("sqrt", math.Sqrt), unary("exp", math.Exp), unary("log10", log10),
+		unary("sqrt", math.Sqrt), unary("exp", precise.Exp), unary("log10", precise.Log10),
 		unary("sin", math.Sin), unary("cos", math.Cos), unary("tan", math.Tan),
 		unary("sinh", math.Sinh), unary("cosh", math.Cosh), unary("tanh", math.Tanh),
 		unary("asin", math.Asin), unary("acos", math.Acos),
 		unary("deg", func(x float64) float64 { return x / (math.Pi / 180) }),
 		unary("rad", func(x float64) float64 { return x * (math.Pi / 180) }),
-		binary("atan2", math.Atan2), binary("fmod", math.Mod), binary("pow", math.Pow),
+		binary("atan2", math.Atan2), binary("fmod", math.Mod), binary("pow", precise.Pow),
 		{"atan", mathAtan},
 		{"frexp", mathFrexp},
 		{"ldexp", func(l *lua.LState) int { return pushNumber(l, math.Ldexp(checkNumber(l, 1), checkInt(l, 2))) }},
@@ -45,27 +47,18 @@ func (s *State) openMath() {
 	library.RawSetString("mininteger", lua.LNumber(1-maxExact))
 }
 
-// log10 is exact for powers of ten, where Go's gives 2.9999999999999996 for 1000.
-func log10(x float64) float64 {
-	result := math.Log10(x)
-	if whole := math.Round(result); math.Abs(whole) <= 308 && math.Pow10(int(whole)) == x {
-		return whole
-	}
-	return result
-}
-
 func mathLog(l *lua.LState) int {
 	x := checkNumber(l, 1)
 	if l.Get(2) == lua.LNil {
-		return pushNumber(l, math.Log(x))
+		return pushNumber(l, precise.Log(x))
 	}
 	switch base := checkNumber(l, 2); base {
 	case 2:
-		return pushNumber(l, math.Log2(x))
+		return pushNumber(l, precise.Log2(x))
 	case 10:
-		return pushNumber(l, log10(x))
+		return pushNumber(l, precise.Log10(x))
 	default:
-		return pushNumber(l, math.Log(x)/math.Log(base))
+		return pushNumber(l, precise.Log(x)/precise.Log(base))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/compile"
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/precise"
 )
 
 func operators() *compile.Operators {
@@ -15,6 +16,7 @@ func operators() *compile.Operators {
 		compile.Concat:      concat,
 		compile.Length:      length,
 		compile.FloorDivide: arithmetic("__idiv", func(a, b float64) float64 { return math.Floor(a / b) }),
+		compile.Power:       arithmetic("__pow", precise.Pow),
 		compile.BitAnd:      bitwise("__band", func(a, b int64) int64 { return a & b }),
 		compile.BitOr:       bitwise("__bor", func(a, b int64) int64 { return a | b }),
 		compile.BitXor:      bitwise("__bxor", func(a, b int64) int64 { return a ^ b }),
@@ -41,7 +43,6 @@ func stringArithmetic() []function {
 		operator("__mul", func(a, b float64) float64 { return a * b }),
 		operator("__div", func(a, b float64) float64 { return a / b }),
 		operator("__mod", modulo),
-		operator("__pow", math.Pow),
 		operator("__unm", func(a, _ float64) float64 { return -a }),
 	}
 }

@@ -50,6 +50,7 @@ const (
 	Concat Operator = iota // takes any number of operands
 	Length
 	FloorDivide
+	Power
 	BitAnd
 	BitOr
 	BitXor

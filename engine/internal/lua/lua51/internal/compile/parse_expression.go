@@ -105,7 +105,7 @@ func binary(operator token, left, right expression) expression {
 	case "%":
 		return instruction(lua.OP_MOD)
 	case "^":
-		return instruction(lua.OP_POW)
+		return calling(Power)
 	case "//":
 		return calling(FloorDivide)
 	case "&":
