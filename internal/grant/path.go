@@ -41,6 +41,16 @@ func (s *Set) addArea(name string, access Access) error {
 	return nil
 }
 
+// Readable returns the real paths of the granted folders and files.
+func (s *Set) Readable() (paths []string) {
+	for _, a := range s.areas {
+		if !slices.Contains(paths, a.path) {
+			paths = append(paths, a.path)
+		}
+	}
+	return paths
+}
+
 // A place is an entry that the grants cover.
 type place struct {
 	entry
@@ -141,7 +151,7 @@ func (s *Set) locateFile(name string, access Access) (place, error) {
 	return p, err
 }
 
-// Path checks that the script may read or write a file, and returns its target
+// Path checks that the script may read or write a file, and returns its real
 // absolute path, for a library that opens files itself. For Write it creates the
 // granted folder if that does not exist yet. Prefer OpenFile: the answer is only
 // good until something replaces a folder on the way with a link.

@@ -37,8 +37,8 @@ func checkSystem(name string, e entry, access Access) error {
 	return nil
 }
 
-// mayBeProcfs saves most files a system call: those in /proc take no disk space.
-func (e entry) mayBeProcfs() bool { return e.info.Size() == 0 || filepath.Base(e.path) == "kcore" }
+// mayBeProcfs saves most files a system call: in /proc only the kernel's cores have a size.
+func (e entry) mayBeProcfs() bool { return e.info.Size() == 0 || strings.HasSuffix(e.path, "core") }
 
 // isHarmlessProcFile accepts what describes the machine, and a process's statistics.
 func isHarmlessProcFile(path string) bool {

@@ -31,7 +31,7 @@ const (
 	ProgramPipeWait = 250 * time.Millisecond
 
 	// HTTPBodyBytes is the largest response body that http reads, after
-	// decompression. A larger one is an error.
+	// decompression, and the largest json= that it sends. A larger one is an error.
 	HTTPBodyBytes = 32 << 20
 
 	// HTTPHeaderBytes is the largest response header that http reads. A larger one

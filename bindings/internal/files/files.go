@@ -42,6 +42,8 @@ func Module() *builtin.Module {
 			builtin.Define("dirname", "str", "Returns a path without its last element.", dirname),
 			builtin.Define("inside", "bool",
 				"Says whether a path is a folder or lies below it. It compares names only, so `resolve` both first.", inside),
+			builtin.Define("allowed", "list[str]",
+				"Returns the real paths of the folders and files that this script may read, whether it or the command line granted them.", allowed),
 			builtin.Define("cwd", "str",
 				"Returns the folder that the server was started in. `fs.join(fs.cwd(), arg)` is the path that a user means by a word of `mcp.args`.", cwd),
 		},

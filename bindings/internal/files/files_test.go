@@ -213,6 +213,7 @@ func TestGlob(t *testing.T) {
 	s.Call("glob", "**/*.md", exclude("vendor", ".*", `\[*`)).Is(`["a.md","docs/d.md","docs/deep/e.md"]`)
 	s.Call("glob", "docs/**/*.md", exclude("deep/**", "docs/vendor")).Is(`["docs/d.md"]`)
 	s.Call("glob", "*", option("root", "[x]")).Is(`["g.md"]`)
+	s.Call("glob", "*.*", option("exclude", "*.md")).Is(`["c.txt"]`)
 	s.Call("glob", "none/*").Is(`[]`)
 	s.Call("glob", "../*").Fails("--allow-read")
 	s.Call("glob", "[a").Fails("not a valid pattern")

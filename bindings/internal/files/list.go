@@ -76,14 +76,15 @@ func list(c *builtin.Call, args listArgs) (value.Value, error) {
 }
 
 type globArgs struct {
-	Pattern string   `arg:"pattern" doc:"such as \"docs/**/*.md\"; with / at the end it matches only folders"`
-	Exclude []string `arg:"exclude,optional" doc:"patterns for what to leave out, with all below it; one without a / matches a name at any depth"`
-	Root    string   `arg:"root,optional" doc:"the folder that a relative pattern and its results start at"`
+	Pattern string      `arg:"pattern" doc:"such as \"docs/**/*.md\"; with / at the end it matches only folders"`
+	Exclude value.Value `arg:"exclude,optional" type:"list[str] | str" doc:"patterns for what to leave out, with all below it; one without a / matches a name at any depth"`
+	Root    string      `arg:"root,optional" doc:"the folder that a relative pattern and its results start at"`
 }
 
 // A search is one run of glob.
 type search struct {
-	globArgs
+	root        string
+	exclude     []string
 	call        *builtin.Call
 	base        string   // the folder before the first wildcard
 	rest        string   // the pattern below base
@@ -94,15 +95,19 @@ type search struct {
 }
 
 func glob(c *builtin.Call, args globArgs) (value.Value, error) {
+	exclude, err := patterns(args.Exclude)
+	if err != nil {
+		return nil, value.AtKey(err, "exclude")
+	}
 	args.Pattern = filepath.ToSlash(args.Pattern)
-	for _, pattern := range append([]string{args.Pattern}, args.Exclude...) {
+	for _, pattern := range append([]string{args.Pattern}, exclude...) {
 		if err := checkPattern(pattern); err != nil {
 			return nil, err
 		}
 	}
-	s := search{globArgs: args, call: c}
-	s.Pattern, s.foldersOnly = strings.CutSuffix(s.Pattern, "/")
-	s.base, s.rest = doublestar.SplitPattern(s.Pattern)
+	s := search{root: args.Root, exclude: exclude, call: c}
+	args.Pattern, s.foldersOnly = strings.CutSuffix(args.Pattern, "/")
+	s.base, s.rest = doublestar.SplitPattern(args.Pattern)
 	for step := range strings.SplitSeq(s.rest, "/") {
 		// An element is not valid by itself when braces span a slash.
 		if s.endless = step == "**" || !doublestar.ValidatePattern(step); s.endless {
@@ -116,6 +121,16 @@ func glob(c *builtin.Call, args globArgs) (value.Value, error) {
 		}
 		return s.found.sorted(), nil
 	})
+}
+
+func patterns(given value.Value) ([]string, error) {
+	switch {
+	case given == nil:
+		return nil, nil
+	case given.Kind() == value.KindString:
+		given = value.List{given}
+	}
+	return builtin.AsStrings(given)
 }
 
 func checkPattern(pattern string) error {
@@ -176,16 +191,16 @@ func (s *search) onDisk(rel string) string {
 		name = s.result(rel)
 	}
 	switch {
-	case s.Root == "" || startsAfresh(name):
+	case s.root == "" || startsAfresh(name):
 		return name
 	case name == ".":
-		return s.Root
+		return s.root
 	}
-	return s.Root + "/" + name
+	return s.root + "/" + name
 }
 
 func (s *search) excludes(rel string) bool {
-	return slices.ContainsFunc(s.Exclude, func(pattern string) bool {
+	return slices.ContainsFunc(s.exclude, func(pattern string) bool {
 		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
 			return doublestar.MatchUnvalidated(pattern, path.Base(rel))
 		}

@@ -66,3 +66,7 @@ func cwd(*builtin.Call, struct{}) (value.Value, error) {
 	dir, err := os.Getwd()
 	return value.String(dir), err
 }
+
+func allowed(c *builtin.Call, _ struct{}) (value.Value, error) {
+	return value.Strings(c.Script.Grants.Readable()), nil
+}

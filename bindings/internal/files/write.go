@@ -1,8 +1,10 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"strings"
@@ -43,23 +45,25 @@ func move(c *builtin.Call, args moveArgs) (value.Value, error) {
 	return nil, c.Wait(func() error {
 		err := c.Script.Grants.Rename(args.Source, args.Destination, args.Replace)
 		if errors.Is(err, grant.ErrCrossDevice) {
-			return moveByCopy(c.Script.Grants, args)
+			return moveByCopy(c, args)
 		}
 		return err
 	})
 }
 
-func moveByCopy(grants *grant.Set, args moveArgs) error {
+func moveByCopy(c *builtin.Call, args moveArgs) error {
+	grants := c.Script.Grants
 	file, err := grants.OpenFile(args.Source, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
+	defer context.AfterFunc(c, func() { _ = file.Close() })() // ends a long copy
 	var info fs.FileInfo
 	if info, err = file.Stat(); err == nil && info.IsDir() {
 		err = fmt.Errorf("%s is a folder, and %w\nmove its files one by one", args.Source, grant.ErrCrossDevice)
 	}
 	if err == nil {
-		err = grants.WriteFile(args.Destination, file, info.Mode().Perm())
+		err = grants.WriteFile(args.Destination, bufferedCopy{file}, info.Mode().Perm())
 	}
 	_ = file.Close() // Windows cannot remove an open file
 	if err != nil {
@@ -67,6 +71,9 @@ func moveByCopy(grants *grant.Set, args moveArgs) error {
 	}
 	return grants.Remove(args.Source)
 }
+
+// bufferedCopy hides a file's fast path, which copies gigabytes in one step.
+type bufferedCopy struct{ io.Reader }
 
 type removeArgs struct {
 	Path      string `arg:"path" doc:"what to remove"`

@@ -117,7 +117,10 @@ func (c *client) exchange(ctx context.Context, r request) (*response, error) {
 		}
 		return answer, nil
 	}
-	answer.body, err = readBody(resp)
+	// After a switch of protocols the body is the bare connection, which ignores ctx.
+	if resp.StatusCode != http.StatusSwitchingProtocols {
+		answer.body, err = readBody(resp)
+	}
 	return answer, err
 }
 
@@ -148,10 +151,10 @@ func readBody(resp *http.Response) (string, error) {
 	case "deflate":
 		body, err = zlib.NewReader(body)
 	}
+	if errors.Is(err, io.EOF) { // there is no body
+		return "", nil
+	}
 	if err != nil {
-		if resp.ContentLength == 0 {
-			err = nil
-		}
 		return "", err
 	}
 	data, err := io.ReadAll(io.LimitReader(body, limits.HTTPBodyBytes+1))

@@ -226,6 +226,16 @@ func TestCancellationEndsAStalledBody(t *testing.T) {
 	script(t, address).CallContext(ctx, "get", base).Fails("canceled")
 }
 
+func TestASwitchOfProtocolsDoesNotHoldTheCall(t *testing.T) {
+	address, base := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		conn, _, _ := http.NewResponseController(w).Hijack()
+		defer conn.Close()
+		fmt.Fprint(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: other\r\n\r\n")
+		_, _ = io.Copy(io.Discard, conn)
+	})
+	script(t, address).Call("get", base).Attr("status").Is("101")
+}
+
 func TestProxyVariables(t *testing.T) {
 	_, proxy := serve(t, echo)
 	t.Setenv("HTTP_PROXY", proxy)

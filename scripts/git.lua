@@ -1,0 +1,172 @@
+--- Reads and changes Git repositories.
+
+-- mcpscript serve git.lua -- FOLDER...
+-- A tool's repo_path is one of those folders, or a repository below one.
+
+mcp.allow({run = {"git"}, env = {"GIT_AUTHOR_*", "GIT_COMMITTER_*", "GIT_CONFIG_*", "XDG_CONFIG_HOME", "SSH_AUTH_SOCK"}})
+for _, word in ipairs(mcp.args) do
+  if word ~= "--repository" and word ~= "-r" then
+    mcp.allow({read = {fs.join(fs.cwd(), (word:gsub("^%-%-repository=", "")))}})
+  end
+end
+
+--- Returns a function that runs git in an allowed repository, and gives its output.
+---@param repo_path string
+local function open(repo_path)
+  local folders = fs.allowed()
+  assert(folders[1], "No repository is allowed. Start the server with its folders after --")
+  local found, repo = pcall(fs.resolve, fs.join(folders[1], repo_path))
+  assert(found, repo_path .. " is outside the allowed folders: " .. table.concat(folders, ", "))
+  local ceiling -- keeps git from finding a repository above the allowed folder
+  for _, folder in ipairs(folders) do
+    ceiling = ceiling or fs.inside(repo, folder) and fs.dirname(folder) or nil
+  end
+  local function git(args, input)
+    local argv = {"git", "--no-optional-locks", "-c", "color.ui=false", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false"}
+    for _, arg in ipairs(args) do
+      table.insert(argv, arg)
+    end
+    local result = exec.run(argv, {cwd = repo, input = input, env = {GIT_CEILING_DIRECTORIES = ceiling}})
+    assert(result.code == 0, strings.trim(result.stderr .. result.stdout))
+    return result.stdout
+  end
+  git({"rev-parse", "--git-dir"})
+  return git
+end
+
+--- Returns a model's text if git cannot take it for an option.
+---@param text string
+local function word(text)
+  assert(text:match("^[^-]"), "A revision or branch cannot be empty or start with -: " .. text)
+  return text
+end
+
+--- Returns a model's text if it is a revision, so that git cannot take it for a path either.
+---@param text string
+local function known(git, text)
+  git({"rev-parse", word(text), "--"})
+  return text
+end
+
+local function diff(git, context_lines, what)
+  return git({"diff", "--no-ext-diff", "--unified=" .. context_lines, what or "--no-color", "--"})
+end
+
+--- Show the status of the working tree.
+---@param repo_path string
+local function git_status(repo_path)
+  return "Repository status:\n" .. open(repo_path)({"status"})
+end
+
+--- Show the changes that are not yet staged.
+---@param repo_path string
+---@param context_lines? integer unchanged lines to show around each change
+local function git_diff_unstaged(repo_path, context_lines)
+  return "Unstaged changes:\n" .. diff(open(repo_path), context_lines)
+end
+
+--- Show the changes that are staged for commit.
+---@param repo_path string
+---@param context_lines? integer unchanged lines to show around each change
+local function git_diff_staged(repo_path, context_lines)
+  return "Staged changes:\n" .. diff(open(repo_path), context_lines, "--cached")
+end
+
+--- Compare the working tree with a branch or commit.
+---@param repo_path string
+---@param target string a branch, a commit, or a range such as main..topic
+---@param context_lines? integer unchanged lines to show around each change
+local function git_diff(repo_path, target, context_lines)
+  local git = open(repo_path)
+  return "Diff with " .. target .. ":\n" .. diff(git, context_lines, known(git, target))
+end
+
+--- Commit the staged changes.
+---@param repo_path string
+---@param message string
+local function git_commit(repo_path, message)
+  local git = open(repo_path)
+  git({"commit", "--file=-"}, message)
+  return "Changes committed successfully with hash " .. strings.trim(git({"rev-parse", "HEAD"}))
+end
+
+--- Stage files for the next commit.
+---@param repo_path string
+---@param files string[] paths in the repository; "." is all of them
+local function git_add(repo_path, files)
+  open(repo_path)({"add", "--pathspec-from-file=-", "--pathspec-file-nul"}, table.concat(files, "\0"))
+  return "Files staged successfully"
+end
+
+--- Unstage all changes. The files stay as they are.
+---@param repo_path string
+local function git_reset(repo_path)
+  open(repo_path)({"reset", "--quiet"})
+  return "All staged changes reset"
+end
+
+--- Show the latest commits.
+---@param repo_path string
+---@param max_count? integer
+---@param start_timestamp? string such as 2024-01-15T14:30:25, Jan 15 2024 or 2 weeks ago
+---@param end_timestamp? string in the same forms
+local function git_log(repo_path, max_count, start_timestamp, end_timestamp)
+  local args = {"log", "--max-count=" .. max_count, "--format=Commit: %H%nAuthor: %an <%ae>%nDate: %aI%nMessage: %B"}
+  args[#args + 1] = start_timestamp and "--since=" .. start_timestamp
+  args[#args + 1] = end_timestamp and "--until=" .. end_timestamp
+  return "Commit history:\n" .. open(repo_path)(args)
+end
+
+--- Create a branch, without switching to it.
+---@param repo_path string
+---@param branch_name string
+---@param base_branch? string by default the current branch
+local function git_create_branch(repo_path, branch_name, base_branch)
+  local git = open(repo_path)
+  local base = base_branch or strings.trim(git({"rev-parse", "--abbrev-ref", "HEAD"}))
+  git({"branch", "--", word(branch_name), word(base)})
+  return string.format("Created branch '%s' from '%s'", branch_name, base)
+end
+
+--- Switch to a branch.
+---@param repo_path string
+---@param branch_name string
+local function git_checkout(repo_path, branch_name)
+  open(repo_path)({"checkout", word(branch_name), "--"})
+  return string.format("Switched to branch '%s'", branch_name)
+end
+
+--- Show a commit with its changes.
+---@param repo_path string
+---@param revision string a hash, branch or tag; HEAD:path shows a file
+local function git_show(repo_path, revision)
+  return open(repo_path)({"show", "--no-ext-diff", word(revision), "--"})
+end
+
+--- List branches.
+---@param repo_path string
+---@param branch_type "local"|"remote"|"all"
+---@param contains? string only branches that have this commit
+---@param not_contains? string only branches that lack this commit
+local function git_branch(repo_path, branch_type, contains, not_contains)
+  local args = {"branch", "--list"}
+  args[#args + 1] = ({remote = "--remotes", all = "--all"})[branch_type]
+  args[#args + 1] = contains and "--contains=" .. contains
+  args[#args + 1] = not_contains and "--no-contains=" .. not_contains
+  return open(repo_path)(args)
+end
+
+local context = {context_lines = {default = 3, minimum = 0}}
+
+mcp.tool(git_status, {read_only = true})
+mcp.tool(git_diff_unstaged, {read_only = true, params = context})
+mcp.tool(git_diff_staged, {read_only = true, params = context})
+mcp.tool(git_diff, {read_only = true, params = context})
+mcp.tool(git_commit, {destructive = false})
+mcp.tool(git_add, {destructive = false, idempotent = true, params = {files = {minItems = 1}}})
+mcp.tool(git_reset, {destructive = true, idempotent = true})
+mcp.tool(git_log, {read_only = true, params = {max_count = {default = 10, minimum = 1}}})
+mcp.tool(git_create_branch, {destructive = false})
+mcp.tool(git_checkout, {destructive = false})
+mcp.tool(git_show, {read_only = true})
+mcp.tool(git_branch, {read_only = true})
