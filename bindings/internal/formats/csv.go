@@ -78,7 +78,7 @@ func decodeCSV(_ *builtin.Call, args decodeCSVArgs) (value.Value, error) {
 
 // scanner returns a scanner with its separator set, after the lines to skip.
 func (args decodeCSVArgs) scanner() (csvScanner, error) {
-	text, err := args.Text.Text(limits.DecodeBytes)
+	text, err := args.read(limits.DecodeBytes)
 	if err = cmp.Or(err, checkSeparator(args.Separator)); err != nil {
 		return csvScanner{}, err
 	}
@@ -87,6 +87,9 @@ func (args decodeCSVArgs) scanner() (csvScanner, error) {
 	}
 	// Old Windows programs end a file with Ctrl-Z, and some pad it.
 	s := csvScanner{rest: strings.TrimRight(text, "\x1a\x00"), line: 1, separator: args.Separator}
+	for strings.IndexAny(s.rest, "\r\n") == 0 && args.Skip == nil {
+		s.skipLine()
+	}
 	if declared := declaredSeparator().FindStringSubmatch(s.rest); declared != nil {
 		s.separator = cmp.Or(s.separator, declared[1])
 		s.skipLine()

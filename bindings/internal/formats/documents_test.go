@@ -97,6 +97,18 @@ func TestTOMLEncode(t *testing.T) {
 	Call(t, TOMLModule(), "encode", value.JSON(`[1]`)).Fails("want a dict")
 }
 
+func TestPastedText(t *testing.T) {
+	Call(t, JSONModule(), "decode", "```json\n[1]\n```\n").Is(`[1]`)
+	Call(t, JSONModule(), "decode", "\n```json\n[1,]\n```").Fails("line 3, column 4")
+	Call(t, YAMLModule(), "decode", "```yaml\r\na: |\r\n  ```\r\n```\r\n").Is("{\"a\":\"```\\n\"}")
+	Call(t, TOMLModule(), "decode", "```\n```").Is(`{}`)
+	Call(t, CSVModule(), "decode", "```csv\nsep=:\na:b\n1:2\n```").Is(`[{"a":"1","b":"2"}]`)
+
+	Call(t, JSONModule(), "decode", "[1,\u00a02]").Fails("no-break space")
+	Call(t, YAMLModule(), "decode", "a:\u00a01\nb: 2").Fails("line 1, column 3: a no-break space")
+	Call(t, TOMLModule(), "decode", "a =\u00a01").Fails("line 1, column 4: a no-break space")
+}
+
 func TestEncodersRefuseEndlessValues(t *testing.T) {
 	v := value.List{value.String(strings.Repeat("x", 1<<16))}
 	for range 60 {

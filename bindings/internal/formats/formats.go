@@ -3,6 +3,7 @@ package formats
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/textfile"
@@ -11,6 +12,32 @@ import (
 
 type decodeArgs struct {
 	Text builtin.Data `arg:"text" doc:"the text, or a file's bytes"`
+}
+
+// read returns the text as UTF-8. A Markdown fence around all of it, as a model
+// writes one, is taken off and leaves the line numbers as they were.
+func (a decodeArgs) read(maxBytes int) (string, error) {
+	const fence = "```"
+	text, err := a.Text.Text(maxBytes)
+	start := strings.TrimLeft(text, " \r\n")
+	if !strings.HasPrefix(start, fence) {
+		return text, err
+	}
+	body, closed := strings.CutSuffix(strings.TrimRight(start, " \r\n"), "\n"+fence)
+	if _, body, _ = strings.Cut(body+"\n", "\n"); !closed {
+		return text, nil
+	}
+	return text[:len(text)-len(start)] + "\n" + body, nil
+}
+
+// withSpaceHint points out a no-break space, which text pasted from a web page
+// has and no editor shows.
+func withSpaceHint(text string, err error) error {
+	at := strings.Index(text, "\u00a0")
+	if at < 0 {
+		return err
+	}
+	return fmt.Errorf("%w\n%w", err, errorAt(text, at, "a no-break space, which only a string may hold; retype it as a plain space"))
 }
 
 type encodeArgs struct {

@@ -67,7 +67,7 @@ func indentation(v value.Value) (string, error) {
 }
 
 func decodeJSON(_ *builtin.Call, args decodeArgs) (value.Value, error) {
-	text, err := args.Text.Text(limits.DecodeBytes)
+	text, err := args.read(limits.DecodeBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -100,6 +100,8 @@ func jsonHint(text string, offset int) string {
 		return "\nremove the comma before it"
 	case startsWith("'", "“", "”"):
 		return "\nJSON's strings take straight double quotes"
+	case startsWith("\u00a0"):
+		return "\nretype this no-break space as a plain space"
 	case startsWith("NaN", "Infinity", "None", "True", "False", "undefined"):
 		return "\nJSON's only words are true, false and null"
 	case startsWith("{", "[") && rawjson.Check([]byte(before)) == nil:

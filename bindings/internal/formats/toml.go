@@ -31,7 +31,7 @@ func TOMLModule() *builtin.Module {
 // decodeTOML reads the text twice: the library's parser keeps the order, and
 // its decoder knows the rules.
 func decodeTOML(_ *builtin.Call, args decodeArgs) (value.Value, error) {
-	text, err := args.Text.Text(limits.DocumentBytes)
+	text, err := args.read(limits.DocumentBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func decodeTOML(_ *builtin.Call, args decodeArgs) (value.Value, error) {
 	err = toml.Unmarshal(data, new(map[string]any))
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
-		return nil, fmt.Errorf("line %d, column %d: %.300s", line, column, strings.TrimPrefix(err.Error(), "toml: "))
+		return nil, withSpaceHint(text, fmt.Errorf("line %d, column %d: %.300s", line, column, strings.TrimPrefix(err.Error(), "toml: ")))
 	}
 	return root, err
 }

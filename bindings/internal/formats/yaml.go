@@ -36,7 +36,7 @@ type decodeYAMLArgs struct {
 }
 
 func decodeYAML(_ *builtin.Call, args decodeYAMLArgs) (value.Value, error) {
-	text, err := args.Text.Text(limits.DocumentBytes)
+	text, err := args.read(limits.DocumentBytes)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func decodeYAML(_ *builtin.Call, args decodeYAMLArgs) (value.Value, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, yamlSyntaxError(text, err)
+			return nil, withSpaceHint(text, yamlSyntaxError(text, err))
 		}
 		root := document.Content[0]
 		if root.Tag == "!!null" && root.Value == "" { // a stray ---
