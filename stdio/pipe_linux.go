@@ -45,4 +45,3 @@ func reopenPipe(fd, mode int) *os.File {
 	}
 	return os.NewFile(uintptr(own), name)
 }
-

@@ -4,6 +4,8 @@ import (
 	"io"
 	"sync"
 	"sync/atomic"
+
+	"github.com/mcpscript/mcpscript/internal/rawpipe"
 )
 
 // joinSize bounds a write that joins several lines. A pipe takes this much
@@ -17,6 +19,7 @@ type Writer struct {
 	out     io.Writer
 	written func()
 	queued  atomic.Int64
+	aborted atomic.Bool
 	wake    chan struct{}
 	done    chan struct{}
 	finish  func()
@@ -81,6 +84,14 @@ func (w *Writer) Close() {
 	w.signal()
 }
 
+// Abort is Close, but finishes only the write that has begun, so that the
+// stream ends with a whole line as soon as it can.
+func (w *Writer) Abort() {
+	w.aborted.Store(true)
+	w.Close()
+	rawpipe.MakeRoom(w.out)
+}
+
 // Done is closed when nothing more will be written: after Close once the queue
 // is empty, or when the other end of the stream is gone.
 func (w *Writer) Done() <-chan struct{} { return w.done }
@@ -105,6 +116,9 @@ func (w *Writer) run() {
 		}
 		w.mu.Unlock()
 		for i, chunk := range batch {
+			if w.aborted.Load() {
+				return
+			}
 			if _, err := w.out.Write(chunk); err != nil {
 				return
 			}

@@ -96,3 +96,22 @@ func TestClosedStreamEndsTheWriter(t *testing.T) {
 	w.Send([]byte("a"))
 	<-w.Done()
 }
+
+func TestAbortFinishesOnlyTheWriteThatHasBegun(t *testing.T) {
+	reader, out := io.Pipe()
+	w := NewWriter(out, func() {})
+	for range 3 {
+		w.Send(bytes.Repeat([]byte("x"), joinSize))
+	}
+	if _, err := reader.Read(make([]byte, 1)); err != nil {
+		t.Fatal(err)
+	}
+	w.Abort()
+	go func() {
+		<-w.Done()
+		_ = out.Close()
+	}()
+	if rest, _ := io.ReadAll(reader); string(rest) != strings.Repeat("x", joinSize-1)+"\n" {
+		t.Errorf("%d more bytes were written", len(rest))
+	}
+}

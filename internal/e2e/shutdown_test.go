@@ -148,16 +148,24 @@ func TestSignalLeavesNoHalfLineInAFullPipe(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("other systems' pipes take less in one piece")
 	}
-	t.Parallel()
-	p := servePiped(t)
-	p.sendAdds(10_000)
-	if err := p.cmd.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
-	}
-	p.awaitExit(t)
-	rest, err := io.ReadAll(p.lines)
-	if err != nil || !bytes.HasSuffix(rest, []byte("}\n")) || bytes.Count(rest, []byte("\n")) >= 10_000 {
-		t.Errorf("%v after %d bytes that end in %q", err, len(rest), rest[max(0, len(rest)-80):])
+	for _, size := range []int{100, 10_000, 700_000} {
+		t.Run(fmt.Sprint(size), func(t *testing.T) {
+			t.Parallel()
+			p := servePiped(t)
+			// An answer is as long as its id, and together they overfill any pipe.
+			requests := 3_000_000 / size
+			for id := range requests {
+				_, _ = fmt.Fprintf(p.in, `{"jsonrpc":"2.0","id":"%0*d","method":"ping"}`+"\n", size, id)
+			}
+			if err := p.cmd.Process.Signal(syscall.SIGTERM); err != nil {
+				t.Fatal(err)
+			}
+			p.awaitExit(t)
+			rest, err := io.ReadAll(p.lines)
+			if err != nil || !bytes.HasSuffix(rest, []byte("}\n")) || bytes.Count(rest, []byte("\n")) >= requests {
+				t.Errorf("%v after %d bytes that end in %q", err, len(rest), rest[max(0, len(rest)-80):])
+			}
+		})
 	}
 }
 

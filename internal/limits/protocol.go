@@ -46,7 +46,7 @@ const (
 
 	// SignalGrace is the time that running calls have to answer after SIGTERM
 	// or SIGINT on stdio. Past it they are stopped and answered with an error.
-	SignalGrace = 500 * time.Millisecond
+	SignalGrace = 400 * time.Millisecond
 
 	// ClientInfoBytes is the size of a client's info and capabilities together.
 	// A request with more is refused.

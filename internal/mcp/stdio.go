@@ -15,8 +15,9 @@ import (
 )
 
 // ServeStdio serves one client on a pair of streams until in ends, out is
-// closed, or ctx is done; in the last two cases it returns within a second.
-// None of these is an error. A Read or Write that is stuck is left behind.
+// closed, or ctx is done; in the last two cases it takes at most three times
+// limits.SignalGrace. None of these is an error. A Read or Write that is stuck
+// is left behind.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	l := &lineLink{session: s.NewSession("")}
 	l.writer = stdio.NewWriter(out, func() {
@@ -37,6 +38,11 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	l.session.Close()
 	l.writer.Close()
 	l.await(ctx, l.writer.Done(), l.writes.Load)
+	l.writer.Abort()
+	select {
+	case <-l.writer.Done():
+	case <-time.After(limits.SignalGrace):
+	}
 	return err
 }
 

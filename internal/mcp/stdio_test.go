@@ -86,8 +86,8 @@ func TestStopping(t *testing.T) {
 		stop  func(*client)
 		after time.Duration
 	}{
-		"a signal while the client is not reading": {func(c *client) { c.stop() }, 2 * limits.SignalGrace},
-		"a signal after EOF":                       {func(c *client) { _ = c.in.Close(); synctest.Wait(); c.stop() }, 2 * limits.SignalGrace},
+		"a signal while the client is not reading": {func(c *client) { c.stop() }, 3 * limits.SignalGrace},
+		"a signal after EOF":                       {func(c *client) { _ = c.in.Close(); synctest.Wait(); c.stop() }, 3 * limits.SignalGrace},
 		"a closed output":                          {func(c *client) { _ = c.out.Close() }, 0},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	usualSize = 64 << 10
-	grownSize = 1 << 20
+	usualSize   = 64 << 10
+	grownSize   = 256 << 10
+	largestSize = 1 << 20 // without privileges
 )
 
 // Reader returns a faster way for one goroutine to read in, if that is a
@@ -124,10 +125,24 @@ func (p *pipe) Write(b []byte) (written int, err error) {
 func (p *pipe) growFor(n int) {
 	if n >= usualSize && !p.grown {
 		p.grown = true
-		control(p.file, func(fd int) {
-			_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, grownSize) // a small pipe is only slower
-		})
+		enlarge(p.file, grownSize)
 	}
+}
+
+// MakeRoom lets a write that is stuck finish, if the pipe under out can grow
+// enough. Any goroutine may call it.
+func MakeRoom(out io.Writer) {
+	if p, ok := out.(*pipe); ok {
+		enlarge(p.file, largestSize)
+	}
+}
+
+func enlarge(file *os.File, size int) {
+	control(file, func(fd int) {
+		if now, err := unix.FcntlInt(uintptr(fd), unix.F_GETPIPE_SZ, 0); err == nil && now < size {
+			_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, size) // a small pipe still works
+		}
+	})
 }
 
 var monitorIsDue atomic.Bool

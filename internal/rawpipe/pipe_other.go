@@ -15,3 +15,6 @@ func Writer(pipe *os.File) io.Writer { return pipe }
 
 // Unread cannot ask a pipe's writing end here, so all that was written counts as read.
 func Unread(*os.File) int64 { return 0 }
+
+// MakeRoom does nothing, since only Linux can enlarge a pipe.
+func MakeRoom(io.Writer) {}
