@@ -18,8 +18,8 @@ mcp.tool(spin)
 mcp.tool(lambda: "ok", name = "quick")
 `))
 	s.Call("quick", "")
-	// The pauses let the worker fall idle before the first call, and start it before the second.
-	time.Sleep(200 * time.Millisecond)
+	// The pauses let the worker's last timer run out before the spin, and the spin begin.
+	time.Sleep(2 * time.Second)
 	s.BeginCall("spin", "")
 	time.Sleep(200 * time.Millisecond)
 	if result := s.Call("quick", ""); result.Text != "ok" || len(s.Others) > 0 {
