@@ -125,7 +125,9 @@ func (s *Supervisor) promote(w *instance, report link.Report) {
 		s.backOff = backOff{}
 		s.watcher.Keep(report.Snapshot)
 	}
-	s.say("%s", tookOver(w.purpose, report.Catalog))
+	for _, line := range tookOver(w.purpose, report.Catalog) {
+		s.say("%s", line)
+	}
 	for _, list := range changedLists(before, report.Catalog) {
 		s.announce(list)
 	}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -41,21 +42,23 @@ func (s *Supervisor) diedLoading(why cause) error {
 	return &decl.LoadError{Problems: []decl.Problem{{Message: message}}}
 }
 
-func tookOver(why purpose, catalog *decl.Catalog) string {
-	var all, stateful []string
+// tookOver returns the lines that announce a new worker.
+func tookOver(why purpose, catalog *decl.Catalog) []string {
+	var all, stateful, warnings []string
 	for _, script := range catalog.Scripts {
+		warnings = append(warnings, script.Warnings...)
 		if all = append(all, script.Path); script.Stateful {
 			stateful = append(stateful, script.Path)
 		}
 	}
-	news := "restarted the worker"
-	if why == reloaded {
-		news = "reloaded " + strings.Join(all, ", ")
+	news := "reloaded " + cmp.Or(strings.Join(all, ", "), "with no script to serve")
+	if why == restarted {
+		news, warnings = "restarted the worker", nil
 	}
 	if len(stateful) > 0 {
 		news += "; the Lua globals of " + strings.Join(stateful, ", ") + " were reset"
 	}
-	return news
+	return append([]string{news}, warnings...)
 }
 
 func (c *call) subject() string {

@@ -1,0 +1,149 @@
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/mcpscript/mcpscript/internal/testkit"
+)
+
+// A hazard is the body of a tool that would end or wedge a Go process. cause
+// matches what its error may blame.
+type hazard struct{ body, cause string }
+
+const (
+	blamesTime      = "timed out after .*timeout"
+	blamesMemory    = "memory"
+	blamesRecursion = "recursion"
+)
+
+var starlarkHazards = map[string]hazard{
+	"huge list":        {`return len(list(range(1 << 31)))`, blamesMemory},
+	"impossible list":  {`return len(list(range(1 << 62)))`, blamesMemory + "|crash"},
+	"doubling":         {"s = 'x'\nwhile True: s = s + s", blamesMemory},
+	"hoarding":         {"d = {}\nwhile True: d[len(d)] = 'x' * 10000", blamesMemory},
+	"parallel hoard":   {`return len(parallel(lambda i: "x" * 10000000, range(100)))`, blamesMemory},
+	"deep JSON":        {`return json.decode("[" * 10000000)`, blamesRecursion + "|nest"},
+	"deep str":         {"x = None\nfor i in range(500000): x = (x,)\nreturn len(str(x))", blamesRecursion},
+	"recursion":        {"def f(): return f()\nreturn f()", blamesRecursion},
+	"caught recursion": {"def f(): return catch(f)\nreturn f()", blamesRecursion},
+	"loop":             {`while True: pass`, blamesTime},
+	"caught loop":      {"def f():\n    while True: pass\nwhile True: catch(f)", blamesTime},
+	"deaf max":         {`return max(range(1 << 40))`, blamesTime},
+	"deaf int":         {`return int("9" * 5000000) > 0`, blamesTime},
+	"long sleep":       {`time.sleep(3600)`, blamesTime},
+}
+
+var luaHazards = map[string]hazard{
+	"huge string":       {`return #string.rep("x", 2^33)`, blamesMemory},
+	"doubling":          {`local s = "x" while true do s = s .. s end`, blamesMemory},
+	"hoarding":          {`kept = {} while true do kept[#kept + 1] = ("x"):rep(10000) end`, blamesMemory},
+	"recursion":         {`local function f() return 1 + f() end return f()`, blamesRecursion},
+	"recursive wrap":    {`local function f() return coroutine.wrap(f)() end return f()`, blamesRecursion},
+	"recursive __index": {`return setmetatable({}, {__index = function(t, k) return t[k] end}).x`, blamesRecursion},
+	"recursive gsub":    {`local function f() return (("x"):gsub(".", f)) end return f()`, blamesRecursion},
+	"mutual resume": {`local a, b
+		a = coroutine.wrap(function() while true do b() end end)
+		b = coroutine.wrap(function() while true do a() end end)
+		return a()`, blamesRecursion + "|cannot resume"},
+	"loop":            {`while true do end`, blamesTime},
+	"pcall of a loop": {`return pcall(function() while true do end end)`, blamesTime},
+	"coroutine loop":  {`while true do coroutine.resume(coroutine.create(function() while true do end end)) end`, blamesTime},
+	"backtracking":    {`return ("a"):rep(3000):find(".-.-.-b")`, blamesTime},
+	"exit":            {`os.exit(0)`, "exit"},
+}
+
+// script gives a short timeout only to what should meet it, so that a busy
+// machine cannot change the cause.
+func (h hazard) script(language string) string {
+	timeout := 60.0
+	if h.cause == blamesTime {
+		timeout = 0.3
+	}
+	if language == "lua" {
+		return fmt.Sprintf("mcp.tool(function() return 'pong' end, {name = 'ping'})\n"+
+			"local function hazard()\n%s\nend\nmcp.tool(hazard, {name = 'hazard', timeout = %v})", h.body, timeout)
+	}
+	return fmt.Sprintf("mcp.tool(lambda: 'pong', name = 'ping')\ndef hazard():\n    %s\nmcp.tool(hazard, timeout = %v)",
+		strings.ReplaceAll(h.body, "\n", "\n    "), timeout)
+}
+
+func TestNoScriptTakesTheServerDown(t *testing.T) {
+	for language, hazards := range map[string]map[string]hazard{"star": starlarkHazards, "lua": luaHazards} {
+		for name, h := range hazards {
+			t.Run(language+"/"+name, func(t *testing.T) {
+				skipUnderRace(t, h.cause != blamesTime)
+				t.Parallel()
+				s := testkit.Serve(t, testkit.WriteFile(t, "tools."+language, h.script(language)), "--max-memory", "128MiB")
+				id := s.BeginCall("hazard", "")
+				if list := s.Request("tools/list", ""); !strings.Contains(list.Line, `"ping"`) {
+					t.Errorf("tools/list gave %s", list.Line)
+				}
+				result := s.Result(id)
+				if !result.IsError || !regexp.MustCompile(h.cause).MatchString(result.Text) || !strings.Contains(result.Text, "hazard") {
+					t.Errorf("want an error that names the tool and matches %q, got %.500s", h.cause, result.JSON)
+				}
+				if next := s.Call("ping", ""); next.Text != "pong" {
+					t.Errorf("the next call gave %s", next.JSON)
+				}
+				if code := s.Close(); code != 0 || len(s.Others) > 0 || strings.Contains(s.Stderr(), "goroutine ") {
+					t.Errorf("exit code %d, other messages %v, stderr:\n%.2000s", code, s.Others, s.Stderr())
+				}
+			})
+		}
+	}
+}
+
+func skipUnderRace(t testing.TB, measuresMemory bool) {
+	if measuresMemory && os.Getenv("MCPSCRIPT_TEST_RACE") != "" {
+		t.Skip("the race detector multiplies the use of memory")
+	}
+}
+
+func TestASparseLuaIndexIsHarmless(t *testing.T) {
+	t.Parallel()
+	sparse := hazard{body: `local t = {} t[67108863] = 1 return t[67108863]`}
+	s := testkit.Serve(t, testkit.WriteFile(t, "tools.lua", sparse.script("lua")), "--max-memory", "128MiB")
+	if result := s.Call("hazard", ""); result.Text != "1" {
+		t.Errorf("got %s", result.JSON)
+	}
+}
+
+func TestLoadingIsContained(t *testing.T) {
+	for name, h := range map[string]hazard{
+		"loop.lua":    {`while true do end`, blamesTime},
+		"deaf.star":   {`max(range(1 << 40))`, blamesTime},
+		"hoard.lua":   {`local s = "x" while true do s = s .. s end`, blamesMemory},
+		"freeze.star": {"def outer():\n    def inner(): return inner\n    return inner\nf = outer()", blamesRecursion},
+	} {
+		t.Run(name, func(t *testing.T) {
+			skipUnderRace(t, h.cause != blamesTime)
+			t.Parallel()
+			timeout := "60s"
+			if h.cause == blamesTime {
+				timeout = "300ms"
+			}
+			s := testkit.Serve(t, testkit.WriteFile(t, name, h.body), "--max-memory", "128MiB", "--timeout", timeout)
+			code := s.Close()
+			if code != 1 || len(s.Others) > 0 || !regexp.MustCompile(name+".*"+h.cause).MatchString(s.Stderr()) {
+				t.Errorf("exit code %d, messages %v, stderr:\n%.2000s", code, s.Others, s.Stderr())
+			}
+		})
+	}
+}
+
+func TestARestartReportsLuaGlobals(t *testing.T) {
+	t.Parallel()
+	s := testkit.Serve(t, testkit.WriteFile(t, "tools.lua", `
+mcp.tool(function() n = (n or 0) + 1 return n end, {name = "count"})
+mcp.tool(function() local s = "x" while true do s = s .. s end end, {name = "hog"})`), "--max-memory", "128MiB")
+	got := s.Call("count", "").Text + s.Call("count", "").Text
+	s.Call("hog", "")
+	if got += s.Call("count", "").Text; got != "121" {
+		t.Errorf("the counts were %s", got)
+	}
+	s.AwaitStderr(`Lua globals of .*tools.lua were reset`)
+}
