@@ -55,7 +55,7 @@ func (e *Engine) explain(c *builtin.Call, err error) decl.Outcome {
 	case !fromScript && errors.Is(err, value.ErrTooLarge):
 		message = fmt.Sprintf("%s: the result is too large for the limit of %d bytes on a message; return less at a time",
 			subject(req), e.config.MaxResultBytes)
-	case !fromScript || limit:
+	case !fromScript || limit || errors.Is(err, builtin.ErrRecursion):
 		message = subject(req) + ": " + message
 	}
 	c.Write("error: " + message + "\n")

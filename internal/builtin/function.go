@@ -77,6 +77,10 @@ type LimitError struct{ Message string }
 
 func (e *LimitError) Error() string { return e.Message }
 
+// ErrRecursion is wrapped by the error for data that is nested too deeply. A
+// script may catch it, since the data may not be its own.
+var ErrRecursion = errors.New("the limit on recursion")
+
 // Catchable reports whether a script may carry on after err.
 func (c *Call) Catchable(err error) bool {
 	_, limit := errors.AsType[*LimitError](err)

@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ var starlarkHazards = map[string]hazard{
 	"doubling":         {"s = 'x'\nwhile True: s = s + s", blamesMemory},
 	"hoarding":         {"d = {}\nwhile True: d[len(d)] = 'x' * 10000", blamesMemory},
 	"parallel hoard":   {`return len(parallel(lambda i: "x" * 10000000, range(100)))`, blamesMemory},
-	"deep JSON":        {`return json.decode("[" * 10000000)`, blamesRecursion + "|nest"},
+	"deep JSON":        {`return json.decode("[" * 10000000)`, blamesRecursion},
 	"deep str":         {"x = None\nfor i in range(500000): x = (x,)\nreturn len(str(x))", blamesRecursion},
 	"recursion":        {"def f(): return f()\nreturn f()", blamesRecursion},
 	"caught recursion": {"def f(): return catch(f)\nreturn f()", blamesRecursion},
@@ -45,15 +46,11 @@ var luaHazards = map[string]hazard{
 	"recursive wrap":    {`local function f() return coroutine.wrap(f)() end return f()`, blamesRecursion},
 	"recursive __index": {`return setmetatable({}, {__index = function(t, k) return t[k] end}).x`, blamesRecursion},
 	"recursive gsub":    {`local function f() return (("x"):gsub(".", f)) end return f()`, blamesRecursion},
-	"mutual resume": {`local a, b
-		a = coroutine.wrap(function() while true do b() end end)
-		b = coroutine.wrap(function() while true do a() end end)
-		return a()`, blamesRecursion + "|cannot resume"},
-	"loop":            {`while true do end`, blamesTime},
-	"pcall of a loop": {`return pcall(function() while true do end end)`, blamesTime},
-	"coroutine loop":  {`while true do coroutine.resume(coroutine.create(function() while true do end end)) end`, blamesTime},
-	"backtracking":    {`return ("a"):rep(3000):find(".-.-.-b")`, blamesTime},
-	"exit":            {`os.exit(0)`, "exit"},
+	"deep JSON":         {`return json.decode(("["):rep(10000000))`, blamesRecursion},
+	"loop":              {`while true do end`, blamesTime},
+	"pcall of a loop":   {`return pcall(function() while true do end end)`, blamesTime},
+	"coroutine loop":    {`while true do coroutine.resume(coroutine.create(function() while true do end end)) end`, blamesTime},
+	"backtracking":      {`return ("a"):rep(3000):find(".-.-.-b")`, blamesTime},
 }
 
 // script gives a short timeout only to what should meet it, so that a busy
@@ -103,21 +100,37 @@ func skipUnderRace(t testing.TB, measuresMemory bool) {
 	}
 }
 
-func TestASparseLuaIndexIsHarmless(t *testing.T) {
-	t.Parallel()
-	sparse := hazard{body: `local t = {} t[67108863] = 1 return t[67108863]`}
-	s := testkit.Serve(t, testkit.WriteFile(t, "tools.lua", sparse.script("lua")), "--max-memory", "128MiB")
-	if result := s.Call("hazard", ""); result.Text != "1" {
-		t.Errorf("got %s", result.JSON)
+// These end or wedge the interpreters as they come, but not as we run them.
+func TestHazardsThatNeedNoLimit(t *testing.T) {
+	for name, c := range map[string]struct{ body, want string }{
+		"sparse.lua": {`local t = {} t[67108863] = 7 return t[67108863]`, "^7$"},
+		"exit.lua":   {`os.exit(0)`, "cannot end the server"},
+		"mutual.lua": {`local a, b
+			a = coroutine.wrap(function() while true do b() end end)
+			b = coroutine.wrap(function() while true do a() end end)
+			return a()`, "cannot resume"},
+		"freeze.star": {"return f() == f", "^true$"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			script := hazard{body: c.body}.script(filepath.Ext(name)[1:])
+			if name == "freeze.star" {
+				script = "def outer():\n    def inner(): return inner\n    return inner\nf = outer()\n" + script
+			}
+			s := testkit.Serve(t, testkit.WriteFile(t, name, script), "--max-memory", "128MiB")
+			if result := s.Call("hazard", ""); !regexp.MustCompile(c.want).MatchString(result.Text) {
+				t.Errorf("got %s", result.JSON)
+			}
+		})
 	}
 }
 
 func TestLoadingIsContained(t *testing.T) {
 	for name, h := range map[string]hazard{
-		"loop.lua":    {`while true do end`, blamesTime},
-		"deaf.star":   {`max(range(1 << 40))`, blamesTime},
-		"hoard.lua":   {`local s = "x" while true do s = s .. s end`, blamesMemory},
-		"freeze.star": {"def outer():\n    def inner(): return inner\n    return inner\nf = outer()", blamesRecursion},
+		"loop.lua":  {`while true do end`, blamesTime},
+		"deaf.star": {`max(range(1 << 40))`, blamesTime},
+		"hoard.lua": {`local s = "x" while true do s = s .. s end`, blamesMemory},
+		"deep.star": {"x = None\nfor i in range(500000): x = (x,)\nstr(x)", blamesRecursion},
 	} {
 		t.Run(name, func(t *testing.T) {
 			skipUnderRace(t, h.cause != blamesTime)

@@ -92,8 +92,8 @@ def deaf():
 def chatter():
     while True: print("chatter")
 def flood():
-    line = "x" * 999
-    for i in range(1000000): print(line)
+    line = "x" * 9999
+    for i in range(100000): print(line)
     return "done"
 for tool in [ping, shell, deaf, chatter, flood]: mcp.tool(tool)
 `
@@ -126,6 +126,31 @@ func TestNothingOutlivesTheServerOrItsWorker(t *testing.T) {
 				awaitTrue(t, "the end of "+p.read("cmdline"), p.gone)
 			}
 		})
+	}
+}
+
+func TestAProgramEndsWhenBothAreKilledAtOnce(t *testing.T) {
+	s, server, worker := serveUnruly(t)
+	s.BeginCall("shell", `{"line":"exec sleep 200"}`)
+	var program proc
+	awaitTrue(t, "the program", func() bool { program = worker.onlyChild(t); return program.read("comm") == "sleep\n" })
+	server.signal(syscall.SIGSTOP)
+	worker.signal(syscall.SIGKILL)
+	server.signal(syscall.SIGKILL)
+	awaitTrue(t, "the end of the program", program.gone)
+}
+
+func TestUnreadRequestsDoNotGrowTheServer(t *testing.T) {
+	skipUnderRace(t, true)
+	p := servePiped(t)
+	// The server stops reading, so the write ends at its deadline.
+	stall := time.AfterFunc(5*time.Second, func() { _ = p.in.Close() })
+	defer stall.Stop()
+	p.sendAdds(5_000_000)
+	if peak := proc(p.cmd.Process.Pid).bytes("VmHWM"); peak == 0 || peak > 128<<20 {
+		t.Errorf("the server grew to %d MiB", peak>>20)
+	} else {
+		t.Logf("the server grew to %d MiB", peak>>20)
 	}
 }
 

@@ -11,6 +11,7 @@ type group int
 
 func startGroup(cmd *exec.Cmd) (group, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	dieWithParent(cmd.SysProcAttr)
 	if err := withoutDataLimit(cmd.Start); err != nil {
 		return 0, err
 	}

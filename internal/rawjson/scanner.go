@@ -13,6 +13,8 @@ import (
 type SyntaxError struct {
 	Offset int
 	Reason string
+	// TooDeep is set when the text may be JSON, but passes limits.NestingDepth.
+	TooDeep bool
 }
 
 func (e *SyntaxError) Error() string { return fmt.Sprintf("%s at byte %d", e.Reason, e.Offset) }
@@ -120,7 +122,7 @@ func (s *Scanner) open(opener, closer byte, what string) (more bool, err error) 
 		return false, s.unexpected(what)
 	}
 	if s.depth == limits.NestingDepth {
-		return false, s.fail(fmt.Sprintf("nesting deeper than %d levels", limits.NestingDepth))
+		return false, &SyntaxError{Offset: s.pos, Reason: fmt.Sprintf("nesting deeper than %d levels", limits.NestingDepth), TooDeep: true}
 	}
 	s.pos++
 	if s.Peek() == closer {

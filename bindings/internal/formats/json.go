@@ -73,6 +73,9 @@ func decodeJSON(_ *builtin.Call, args decodeArgs) (value.Value, error) {
 	}
 	data := value.JSON(text)
 	if syntax, ok := errors.AsType[*rawjson.SyntaxError](rawjson.Check(data)); ok {
+		if syntax.TooDeep {
+			return nil, fmt.Errorf("%w, %w", errorAt(text, syntax.Offset, syntax.Reason), builtin.ErrRecursion)
+		}
 		return nil, errorAt(text, syntax.Offset, syntax.Reason+jsonHint(text, min(syntax.Offset, len(text))))
 	}
 	return data, nil

@@ -1,7 +1,6 @@
 package child
 
 import (
-	"os"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -33,7 +32,7 @@ func (k *keeper) noteWork() {
 func (k *keeper) look() {
 	// The link's reader would notice this too, but it queues behind every
 	// spinning call, while a timer goes first.
-	if os.Getppid() != k.server {
+	if parent() != k.server {
 		time.AfterFunc(cleanupWait, exit)
 	}
 	k.worker.sendSources()

@@ -71,7 +71,7 @@ func serve() error {
 		maxResult: order.Config.MaxResultBytes,
 		calls:     map[uint64]*call{},
 	}
-	w.keeper.worker, w.keeper.server = w, os.Getppid()
+	w.keeper.worker, w.keeper.server = w, parent()
 	ctx, stopLoading := context.WithCancel(context.Background())
 	w.submit(&loading{w, ctx})
 	w.receive(frames)

@@ -1,6 +1,13 @@
 package process
 
-import "golang.org/x/sys/unix"
+import (
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// dieWithParent cannot be asked of macOS.
+func dieWithParent(*syscall.SysProcAttr) {}
 
 func allProcesses() []int {
 	processes, _ := unix.SysctlKinfoProcSlice("kern.proc.all") // none on an error

@@ -33,3 +33,6 @@ func claimStdio() (in, out, stderr *os.File, err error) {
 	}
 	return files[0], files[1], files[2], err
 }
+
+// parent changes when the server dies.
+func parent() int { return os.Getppid() }

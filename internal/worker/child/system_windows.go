@@ -23,3 +23,6 @@ func claimStdio() (in, out, stderr *os.File, err error) {
 		windows.SetStdHandle(windows.STD_OUTPUT_HANDLE, windows.Handle(os.Stderr.Fd())),
 	)
 }
+
+// parent need not be watched: the worker's job ends it with the server.
+func parent() int { return 0 }

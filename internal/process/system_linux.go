@@ -3,7 +3,11 @@ package process
 import (
 	"os"
 	"strconv"
+	"syscall"
 )
+
+// dieWithParent is for when the server and the worker are killed together.
+func dieWithParent(attr *syscall.SysProcAttr) { attr.Pdeathsig = syscall.SIGKILL }
 
 func allProcesses() []int {
 	proc, err := os.Open("/proc")
