@@ -38,3 +38,7 @@ const MarkdownDepth = 64
 // AliasBytes is how much a YAML text's aliases may add to it, at 32 bytes for a
 // value plus its text. More is an error.
 const AliasBytes = 16 << 20
+
+// TOMLKeys is the most keys in a TOML text, where of an array of tables only
+// one entry counts. More is an error, because checking them takes quadratic time.
+const TOMLKeys = 25_000

@@ -47,6 +47,11 @@ func (s csvScanner) rows(most int) ([]csvRow, error) {
 	var rows []csvRow
 	afterBlank := false
 	for s.rest != "" && len(rows) < most {
+		if s.rest[0] == '\n' || s.rest[0] == '\r' {
+			s.skipLine()
+			afterBlank = true
+			continue
+		}
 		row, err := s.row()
 		if err != nil {
 			return rows, err

@@ -10,6 +10,7 @@ import (
 
 	. "github.com/mcpscript/mcpscript/bindings/internal/moduletest"
 	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -86,6 +87,18 @@ func TestTOMLDecode(t *testing.T) {
 		"a = " + strings.Repeat("[", 1e6):                            "nested",
 	} {
 		Call(t, TOMLModule(), "decode", text).Fails(want)
+	}
+}
+
+func TestTOMLKeyLimit(t *testing.T) {
+	var keys strings.Builder
+	for i := range limits.TOMLKeys + 1 {
+		fmt.Fprintf(&keys, "k%d = 1\n", i)
+	}
+	Call(t, TOMLModule(), "decode", keys.String()).Fails("line 25001", "limit of 25000 keys")
+	// A lock file has more keys than that, in an array of tables.
+	if got := Call(t, TOMLModule(), "decode", strings.Repeat("[[p]]\na = 1\nb = 2\n", limits.TOMLKeys)); got.Err != nil {
+		t.Error(got.Err)
 	}
 }
 

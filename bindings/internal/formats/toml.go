@@ -55,14 +55,15 @@ func decodeTOML(_ *builtin.Call, args decodeArgs) (value.Value, error) {
 type tomlTable struct {
 	orderedFields
 	depth int
+	keys  *int // counted so far; each entry of an array of tables counts on from its parent by itself
 }
 
 func (t *tomlTable) Kind() value.Kind        { return value.KindDict }
 func (t *tomlTable) Walk(s value.Sink) error { return t.dict.Walk(s) }
 
-// readTOML builds the tables of a valid text, and refuses only deep nesting.
+// readTOML builds the tables of a valid text, and refuses only what passes a limit.
 func readTOML(data []byte) (*tomlTable, error) {
-	root := &tomlTable{depth: 1}
+	root := &tomlTable{depth: 1, keys: new(0)}
 	section := root
 	var parser unstable.Parser
 	for parser.Reset(data); parser.NextExpression(); {
@@ -74,12 +75,26 @@ func readTOML(data []byte) (*tomlTable, error) {
 			section, ok = root.section(n)
 		}
 		if !ok {
-			key := n.Key()
-			key.Next()
-			return nil, errorAt(string(data), int(key.Node().Raw.Offset), fmt.Sprintf("nested deeper than %d levels", limits.NestingDepth))
+			return nil, errorAtKey(data, n, fmt.Sprintf("nested deeper than %d levels", limits.NestingDepth))
+		}
+		if *section.keys > limits.TOMLKeys {
+			return nil, errorAtKey(data, n, fmt.Sprintf("more than the limit of %d keys", limits.TOMLKeys))
 		}
 	}
 	return root, nil
+}
+
+func errorAtKey(data []byte, n *unstable.Node, reason string) error {
+	key := n.Key()
+	key.Next()
+	return errorAt(string(data), int(key.Node().Raw.Offset), reason)
+}
+
+func (t *tomlTable) add(key string, v value.Value) {
+	if t.get(key) == nil {
+		*t.keys++
+	}
+	t.set(key, v)
 }
 
 // parent follows n's dotted key up to its last part. It returns nil if that goes too deep.
@@ -100,8 +115,8 @@ func (t *tomlTable) child(key string) *tomlTable {
 	}
 	child, ok := v.(*tomlTable)
 	if !ok {
-		child = &tomlTable{depth: t.depth + 1}
-		t.set(key, child)
+		child = &tomlTable{depth: t.depth + 1, keys: t.keys}
+		t.add(key, child)
 	}
 	return child
 }
@@ -113,7 +128,7 @@ func (t *tomlTable) section(header *unstable.Node) (*tomlTable, bool) {
 	}
 	if header.Kind == unstable.ArrayTable {
 		list, _ := parent.get(key).(value.List)
-		parent.set(key, append(list, &tomlTable{depth: parent.depth + 2}))
+		parent.add(key, append(list, &tomlTable{depth: parent.depth + 2, keys: new(*parent.keys)}))
 	}
 	return parent.child(key), true
 }
@@ -123,24 +138,24 @@ func (t *tomlTable) assign(pair *unstable.Node) bool {
 	if parent == nil {
 		return false
 	}
-	v, ok := tomlValue(pair.Value(), parent.depth+1)
-	parent.set(key, v)
+	v, ok := parent.read(pair.Value(), parent.depth+1)
+	parent.add(key, v)
 	return ok
 }
 
-func tomlValue(n *unstable.Node, depth int) (value.Value, bool) {
+func (t *tomlTable) read(n *unstable.Node, depth int) (value.Value, bool) {
 	ok := depth <= limits.NestingDepth
 	switch n.Kind {
 	case unstable.Array:
 		var list value.List
 		for items := n.Children(); ok && items.Next(); {
 			var item value.Value
-			item, ok = tomlValue(items.Node(), depth+1)
+			item, ok = t.read(items.Node(), depth+1)
 			list = append(list, item)
 		}
 		return list, ok
 	case unstable.InlineTable:
-		table := &tomlTable{depth: depth}
+		table := &tomlTable{depth: depth, keys: t.keys}
 		for pairs := n.Children(); ok && pairs.Next(); {
 			ok = table.assign(pairs.Node())
 		}
