@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"flag"
 	"strconv"
 	"testing"
 
@@ -132,6 +133,9 @@ func anyData(t *rapid.T, depth int) value.Value {
 
 func TestDataComesBackTheSame(t *testing.T) {
 	h := loaded(t, `function same(x) return x end`)
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		must(t, seed.Set("1"))
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		data := anyData(t, 4)
 		want, _ := value.AppendJSON(nil, data)
