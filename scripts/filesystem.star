@@ -1,19 +1,21 @@
 """Reads, writes and searches files. A relative path starts at the first allowed directory."""
 
 # mcpscript serve filesystem.star -- FOLDER...
-# To serve a folder read-only, give it as --allow-read FOLDER, before the "--".
+# Without those it serves what the flags grant, so --allow-read FOLDER serves one read-only.
 
-mcp.allow(write=[fs.join(fs.cwd(), folder) for folder in mcp.args])
+FOLDERS = [fs.join(fs.cwd(), folder) for folder in mcp.args]
+mcp.allow(write=FOLDERS)
 
 def allowed_folders() -> list[str]:
-    """Where the client's roots and the grants overlap, or else all that is granted."""
-    granted = fs.allowed()
+    """Where the client's roots and the served folders overlap, or else all of those."""
+    served = [fs.resolve(folder) for folder in FOLDERS] or fs.allowed()
     roots, _ = catch(mcp.roots)
     overlap = set()
     for path in [root["path"] for root in roots or [] if "path" in root]:
-        real, refused = catch(fs.resolve, path)
-        overlap.update([folder for folder in granted if fs.inside(folder, path)] if refused else [real])
-    return list(overlap) or granted or fail("No directory is allowed. Start the server with its folders after --")
+        root = catch(fs.resolve, path)[0] or path  # a root may be wider than the grants
+        overlap.update([root for folder in served if fs.inside(root, folder)])
+        overlap.update([folder for folder in served if fs.inside(folder, root)])
+    return list(overlap) or served or fail("No directory is allowed. Start the server with its folders after --")
 
 def checked(path: str, folders: list[str] | None = None) -> str:
     folders = folders or allowed_folders()

@@ -4,23 +4,28 @@
 -- A tool's repo_path is one of those folders, or a repository below one.
 
 mcp.allow({run = {"git"}, env = {"GIT_AUTHOR_*", "GIT_COMMITTER_*", "GIT_CONFIG_*", "XDG_CONFIG_HOME", "SSH_AUTH_SOCK"}})
+
+local folders = {}
 for _, word in ipairs(mcp.args) do
   if word ~= "--repository" and word ~= "-r" then
-    mcp.allow({read = {fs.join(fs.cwd(), (word:gsub("^%-%-repository=", "")))}})
+    local folder = fs.join(fs.cwd(), (word:gsub("^%-%-repository=", "")))
+    mcp.allow({read = {folder}})
+    table.insert(folders, fs.resolve(folder))
   end
 end
 
 --- Returns a function that runs git in an allowed repository, and gives its output.
 ---@param repo_path string
 local function open(repo_path)
-  local folders = fs.allowed()
   assert(folders[1], "No repository is allowed. Start the server with its folders after --")
-  local found, repo = pcall(fs.resolve, fs.join(folders[1], repo_path))
-  assert(found, repo_path .. " is outside the allowed folders: " .. table.concat(folders, ", "))
+  local granted, repo = pcall(fs.resolve, fs.join(folders[1], repo_path))
   local ceiling -- keeps git from finding a repository above the allowed folder
   for _, folder in ipairs(folders) do
-    ceiling = ceiling or fs.inside(repo, folder) and fs.dirname(folder) or nil
+    if granted and fs.inside(repo, folder) then
+      ceiling = fs.dirname(folder)
+    end
   end
+  assert(ceiling, repo_path .. " is outside the allowed folders: " .. table.concat(folders, ", "))
   local function git(args, input)
     local argv = {"git", "--no-optional-locks", "-c", "color.ui=false", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false"}
     for _, arg in ipairs(args) do

@@ -1,0 +1,26 @@
+SITE = "https://example.com"
+
+def site(robots: str = ""):
+    test.on_http(SITE + "/*", body="<html><h1>Café</h1><a href='/menu'>Menu</a></html>", headers={"Content-Type": "text/html"})
+    test.on_http(SITE + "/robots.txt", body=robots)
+
+def test_a_page_becomes_markdown():
+    site()
+    test.equal(test.call("fetch", {"url": SITE + "/"}).text, "Contents of %s/:\n# Café\n\n[Menu](%s/menu)" % (SITE, SITE))
+
+def test_a_long_page_comes_in_parts():
+    site()
+    part = test.call("fetch", {"url": SITE + "/", "start_index": 2, "max_length": 4}).text
+    test.contains(part, ":\nCafé\n")
+    test.contains(part, "start_index of 6")
+
+def test_robots_txt_binds_the_model_but_not_the_user():
+    site("User-agent: *\nDisallow: /\n\nUser-agent: ModelContextProtocol\nDisallow: /search?\nDisallow: /caf%C3%A9")
+    test.call("fetch", {"url": SITE + "/search"})
+    for path in ["/search?q=1", "/café"]:
+        test.contains(test.fails("fetch", {"url": SITE + path}).text, "robots.txt")
+        test.contains(test.prompt("fetch", {"url": SITE + path})[0]["content"]["text"], "# Café")
+
+def test_a_site_that_guards_its_robots_txt_is_closed():
+    test.on_http(SITE + "/robots.txt", status=403)
+    test.contains(test.fails("fetch", {"url": SITE + "/"}).text, "robots.txt")
