@@ -6,5 +6,5 @@ import "embed"
 
 // Files holds the servers, their tests and the libraries that they load.
 //
-//go:embed *
+//go:embed *.star *.lua
 var Files embed.FS

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -32,6 +33,27 @@ func authorWrites(t *testing.T, dir, name, text string) {
 	}
 }
 
+// Every example in the guide loads, and its tests pass on its first servers.
+func TestExamplesInTheGuide(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	guide := authorRuns(t, dir, "doc")
+	for fence, ext := range map[string]string{"python": ".star", "lua": ".lua"} {
+		for i, block := range regexp.MustCompile("(?s)```"+fence+"\n(.*?)```").FindAllStringSubmatch(guide, -1) {
+			if strings.Contains(block[1], "test.call(") {
+				authorWrites(t, dir, "example0_test"+ext, block[1])
+				continue
+			}
+			name := fmt.Sprint("example", i, ext)
+			authorWrites(t, dir, name, block[1])
+			authorRuns(t, dir, "serve", name)
+		}
+	}
+	if out := authorRuns(t, dir, "test"); !strings.Contains(out, "2 passed") {
+		t.Error(out)
+	}
+}
+
 // Real language servers accept the starter and right calls, and find wrong ones.
 func TestEditorsReadTheStubs(t *testing.T) {
 	for _, c := range []struct {
@@ -50,7 +72,7 @@ def f(kind: Literal["a", "b"]):
     r = http.get("https://example.com", query={"q": kind}, timeout=3)
     value, err = catch(r.json)
     fail(r.text.upper(), value, err, env.get("A", default="b"), mcp.args[0], fs.glob("*")[0])
-`, []string{"tools.star", "use.star", "__builtins__.pyi"}},
+`, []string{"tools.star", "tools_test.star", "use.star", "__builtins__.pyi"}},
 	} {
 		t.Run(c.program, func(t *testing.T) {
 			t.Parallel()
