@@ -105,9 +105,7 @@ func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string,
 		return err
 	}
 	defer scripts.Close()
-	for _, warning := range warnings(scripts.Catalog()) {
-		a.say("%s", warning)
-	}
+	a.warn(scripts.Catalog())
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/logqueue"
 	"github.com/mcpscript/mcpscript/internal/suggest"
@@ -50,7 +51,7 @@ func Main() int {
 	defer stop()
 
 	a := &app{stderr: logqueue.New(os.Stderr)}
-	defer a.stderr.Flush()
+	defer func() { a.stderr.Flush() }() // a command may have replaced it
 	cmd, err := a.rootCommand().ExecuteContextC(ctx)
 	return a.report(cmd, err)
 }
@@ -72,6 +73,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		a.serveCommand(),
+		a.checkCommand(),
+		a.listCommand(),
+		a.callCommand(),
 		a.testCommand(),
 		a.initCommand(),
 		a.docCommand(),
@@ -115,7 +119,7 @@ func (a *app) report(cmd *cobra.Command, err error) int {
 		return exitUsage
 	}
 	if load, ok := errors.AsType[*decl.LoadError](err); ok {
-		_, _ = fmt.Fprintln(a.stderr, load.Report(styleFor(os.Stderr).bad))
+		_, _ = fmt.Fprintln(a.stderr, load.Report(console.StyleFor(os.Stderr).Bad))
 	} else if !errors.Is(err, errReported) {
 		a.say("%v", err)
 	}

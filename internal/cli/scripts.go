@@ -75,6 +75,12 @@ func (s *scriptFlags) words() (words []string) {
 	return words
 }
 
+func (a *app) warn(catalog *decl.Catalog) {
+	for _, warning := range warnings(catalog) {
+		a.say("%s", warning)
+	}
+}
+
 // warnings returns what an author should hear about a catalog that loaded.
 func warnings(catalog *decl.Catalog) []string {
 	var all []string

@@ -6,18 +6,22 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/mcp"
+	"github.com/mcpscript/mcpscript/internal/trace"
 )
 
 type serveFlags struct {
 	*scriptFlags
 	noWatch bool
+	trace   string
 }
 
 // addServeFlags adds the flags of serve on stdio, which install also takes.
 func addServeFlags(cmd *cobra.Command) *serveFlags {
 	s := &serveFlags{scriptFlags: addScriptFlags(cmd)}
 	cmd.Flags().BoolVar(&s.noWatch, "no-watch", false, "do not reload when a script is saved")
+	cmd.Flags().StringVar(&s.trace, "trace", "", "append every message to this `file` as JSON lines; - means stderr")
 	return s
 }
 
@@ -28,7 +32,8 @@ func (a *app) serveCommand() *cobra.Command {
 		Long: `Serve files or folders as one MCP server, on stdin and stdout.
 
 A folder means the .star and .lua files directly in it, except tests and names
-that start with _ or a dot. The words after -- are the scripts' mcp.args.`,
+that start with _ or a dot. The words after -- are the scripts' mcp.args.
+A saved script is reloaded, and the client is told.`,
 		Example: `  mcpscript serve tools.star
   mcpscript serve tools.star more.lua --timeout 10s
   mcpscript serve filesystem.star -- ~/notes
@@ -52,13 +57,20 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string) erro
 		return err
 	}
 	defer scripts.Close()
-	for _, warning := range warnings(scripts.Catalog()) {
-		a.say("%s", warning)
+	a.warn(scripts.Catalog())
+	options := mcp.Options{Stderr: a.stderr}
+	if flags.trace != "" {
+		recorder, err := trace.Open(flags.trace, a.stderr)
+		if err != nil {
+			return err
+		}
+		defer recorder.Close()
+		options.Trace = recorder.Session
 	}
-	server := mcp.NewServer(scripts, mcp.Options{Stderr: a.stderr})
-	if isTerminal(os.Stdin) {
+	server := mcp.NewServer(scripts, options)
+	if console.IsTerminal(os.Stdin) {
 		a.say("waiting for an MCP client on stdin: one JSON-RPC message a line. Ctrl-D ends it.\nTo see the tools, paste this:\n%s",
-			styleFor(os.Stderr).bold(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
+			console.StyleFor(os.Stderr).Bold(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
 	}
 	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
 }

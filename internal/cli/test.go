@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/scripttest"
 )
 
@@ -77,7 +78,7 @@ func runTests(ctx context.Context, paths []string, options scripttest.Options, a
 	if len(files) == 0 {
 		return fmt.Errorf("no tests in %s\nthey live in files like tools_test.star; mcpscript init writes one", strings.Join(paths, ", "))
 	}
-	counts, look := map[string]int{}, styleFor(os.Stdout)
+	counts, look := map[string]int{}, console.StyleFor(os.Stdout)
 	err = scripttest.Run(ctx, files, options, func(r scripttest.Report) {
 		if counts[r.Status]++; asJSON {
 			_ = json.NewEncoder(os.Stdout).Encode(r)
@@ -100,9 +101,9 @@ func runTests(ctx context.Context, paths []string, options scripttest.Options, a
 	return nil
 }
 
-func printReport(r scripttest.Report, look style) {
+func printReport(r scripttest.Report, look console.Style) {
 	label := map[string]string{
-		scripttest.Passed: look.paint("32", "ok  "), scripttest.Failed: look.bad("FAIL"), scripttest.Skipped: look.paint("33", "skip"),
+		scripttest.Passed: look.Good("ok  "), scripttest.Failed: look.Bad("FAIL"), scripttest.Skipped: look.Warn("skip"),
 	}[r.Status]
 	fmt.Printf("%s %s (%v)\n", label, strings.TrimSpace(r.File+" "+r.Name), time.Duration(r.Seconds*1000)*time.Millisecond)
 	details := r.Message

@@ -293,7 +293,8 @@ func TestCancelledCallStopsAndIsNotAnswered(t *testing.T) {
 func TestTraceSeesEachMessageOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var seen lockedBuffer
-		c := connect(t, Options{Trace: func(in bool, m []byte) { _, _ = fmt.Fprintf(&seen, "%v %s\n", in, m) }}).listen()
+		note := func(in bool, m []byte) { _, _ = fmt.Fprintf(&seen, "%v %s\n", in, m) }
+		c := connect(t, Options{Trace: func() func(bool, []byte) { return note }}).listen()
 		const batch = `[{"jsonrpc":"2.0","id":1,"method":"resources/subscribe","params":{"uri":"u"}}]`
 		c.send(batch)
 		answer := c.next()

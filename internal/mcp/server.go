@@ -20,9 +20,10 @@ import (
 type Options struct {
 	// Stderr takes hints and warnings, one line a Write. It must not block.
 	Stderr io.Writer
-	// Trace sees each message as it comes in or goes out, from any goroutine.
+	// Trace is called for each new Session, since ids are per client. What it
+	// returns sees each message as it comes in or goes out, from any goroutine.
 	// It must be quick, and copy what it keeps. What comes in may not be JSON.
-	Trace func(incoming bool, message []byte)
+	Trace func() func(incoming bool, message []byte)
 	// StateKey seals each requestState. By default it is MCPSCRIPT_STATE_KEY, or
 	// else random, so that only this process can open one.
 	StateKey string

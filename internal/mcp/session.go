@@ -17,6 +17,7 @@ import (
 type Session struct {
 	server *Server
 	conn   *jsonrpc.Conn
+	trace  func(incoming bool, message []byte) // may be nil
 	peer   atomic.Pointer[peer]
 	behind atomic.Bool // some watcher has changes that it could not send
 
@@ -41,6 +42,9 @@ type peer struct {
 // in the newest that has a handshake. The caller must Close the Session.
 func (s *Server) NewSession(assumed string) *Session {
 	session := &Session{server: s}
+	if s.options.Trace != nil {
+		session.trace = s.options.Trace()
+	}
 	session.conn = jsonrpc.NewConn(dispatcher{session})
 	session.peer.Store(&peer{rev: cmp.Or(findRevision(assumed), fallbackRevision())})
 	return session
@@ -50,8 +54,8 @@ func (s *Server) NewSession(assumed string) *Session {
 // to out: notifications, our own requests, and last the answer. It returns
 // without waiting for them, and blocks only when too many requests are waiting.
 func (s *Session) Handle(m *jsonrpc.Message, out jsonrpc.Sink) {
-	if trace := s.server.options.Trace; trace != nil && m.Raw != nil {
-		trace(true, m.Raw)
+	if s.trace != nil && m.Raw != nil {
+		s.trace(true, m.Raw)
 	}
 	s.conn.Handle(m, s.traced(out))
 }
@@ -97,8 +101,8 @@ var errShutDown = &jsonrpc.Error{
 }
 
 func (s *Session) traced(out jsonrpc.Sink) jsonrpc.Sink {
-	if trace := s.server.options.Trace; trace != nil {
-		return tracedSink{out, trace}
+	if s.trace != nil {
+		return tracedSink{out, s.trace}
 	}
 	return out
 }

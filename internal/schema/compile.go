@@ -70,16 +70,16 @@ func Compile(doc value.Dict) (*Schema, error) {
 
 // A Property is one field of the object that a Schema describes.
 type Property struct {
-	Name, Description string
-	Required          bool
-	Enum              value.List
+	Name, Type, Description string
+	Required                bool
+	Enum                    value.List
 }
 
 // Properties lists the fields in order.
 func (s *Schema) Properties() []Property {
 	list := make([]Property, len(s.root.properties))
 	for i, p := range s.root.properties {
-		list[i] = Property{p.name, p.doc, slices.Contains(s.root.required, p.name), p.enum}
+		list[i] = Property{p.name, strings.Join(p.resolved().types, " or "), p.doc, slices.Contains(s.root.required, p.name), p.enum}
 	}
 	return list
 }

@@ -16,7 +16,8 @@ import (
 
 var extensions = []string{".star", ".lua"}
 
-func isTest(path string) bool {
+// IsTest reports whether path is named like a test file.
+func IsTest(path string) bool {
 	ext := filepath.Ext(path)
 	return slices.Contains(extensions, ext) && strings.HasSuffix(path, "_test"+ext)
 }
@@ -56,7 +57,7 @@ func Find(paths []string) ([]string, error) {
 				return nil, err
 			}
 			tests = append(tests, below...)
-		case isTest(path):
+		case IsTest(path):
 			tests = append(tests, filepath.Clean(path))
 		default:
 			stem := strings.TrimSuffix(filepath.Clean(path), ext) + "_test"
@@ -79,7 +80,7 @@ func findBelow(folder string) (tests []string, err error) {
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !hidden && !entry.IsDir() && isTest(path) {
+		if !hidden && !entry.IsDir() && IsTest(path) {
 			tests = append(tests, filepath.Join(folder, path))
 		}
 		return nil

@@ -2,13 +2,11 @@ package core
 
 import (
 	"fmt"
-	"net/url"
-	"path/filepath"
-	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/content"
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/fileuri"
 	"github.com/mcpscript/mcpscript/internal/schema"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
@@ -118,22 +116,10 @@ func roots(c *builtin.Call, a keyArgs) (value.Value, error) {
 	for i, item := range list {
 		root, _ := item.(value.Dict)
 		uri, _ := root.Get("uri").(value.String)
-		if path := filePath(string(uri)); path != "" {
+		if path := fileuri.Path(string(uri)); path != "" {
 			root.Set("path", value.String(path))
 			list[i] = root
 		}
 	}
 	return list, nil
-}
-
-// filePath returns the local path of a file URI, or "".
-func filePath(uri string) string {
-	u, err := url.Parse(uri)
-	if err != nil || u.Scheme != "file" || u.Host != "" && u.Host != "localhost" {
-		return ""
-	}
-	if rest := strings.TrimPrefix(u.Path, "/"); filepath.VolumeName(rest) != "" { // file:///C:/work
-		return filepath.FromSlash(rest)
-	}
-	return filepath.FromSlash(u.Path)
 }

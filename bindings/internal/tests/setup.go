@@ -3,13 +3,13 @@ package tests
 import (
 	"errors"
 	"fmt"
-	"net/url"
 	"path/filepath"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/fileuri"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -154,8 +154,7 @@ func onRoots(c *builtin.Call, a rootsArgs) (value.Value, error) {
 		if !filepath.IsAbs(path) {
 			return nil, fmt.Errorf("paths: %q is not absolute", path)
 		}
-		uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-		roots = append(roots, value.Dict{value.F("uri", value.String(uri.String()))})
+		roots = append(roots, value.Dict{value.F("uri", value.String(fileuri.From(path)))})
 	}
 	return onQuestion(c, decl.ListRoots, value.F("roots", roots))
 }

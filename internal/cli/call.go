@@ -1,0 +1,153 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/schema"
+	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+type callFlags struct {
+	*scriptFlags
+	json, prompt bool
+	roots        []string
+}
+
+func (a *app) callCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "call PATH TOOL [name=value…] [-- args]",
+		Short: "Call a tool, read a resource or get a prompt",
+		Long: `Call one tool, with no client. In place of TOOL, a URI reads that resource and
+a prompt's name gets that prompt.
+
+Each value is converted by the schema. Write a list or an object as JSON, or
+repeat a name for each item of a list. The result goes to stdout, and the exit
+code is 1 when it is an error. On a terminal, you answer the tool's questions.`,
+		Example: `  mcpscript call tools.star add a=1 b=2
+  mcpscript call tools.lua search tags=go tags=lua 'filter={"year":2026}' --json
+  mcpscript call tools.star notes://today
+  mcpscript call tools.star review language=go --prompt`,
+	}
+	flags := &callFlags{scriptFlags: addScriptFlags(cmd)}
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print the result exactly as the protocol has it")
+	cmd.Flags().BoolVar(&flags.prompt, "prompt", false, "get the prompt, when a tool has the same name")
+	cmd.Flags().StringArrayVar(&flags.roots, "root", nil, "give the script a `folder` for mcp.roots")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		words, err := flags.split(cmd, args)
+		if err != nil {
+			return err
+		}
+		if len(words) == 1 {
+			return usagef("name a tool after %s; to see them, run: mcpscript list %s", words[0], words[0])
+		}
+		given, err := parseAssignments(words[2:])
+		if err != nil {
+			return err
+		}
+		return a.call(cmd.Context(), flags, words[0], words[1], given)
+	}
+	return cmd
+}
+
+// An assignment is all that was typed for one name.
+type assignment struct {
+	name  string
+	texts []string
+}
+
+func parseAssignments(words []string) (all []assignment, err error) {
+	for _, word := range words {
+		name, text, ok := strings.Cut(word, "=")
+		if !ok || name == "" || name[0] == '{' {
+			return nil, usagef("want name=value, got %q", word)
+		}
+		if i := slices.IndexFunc(all, func(a assignment) bool { return a.name == name }); i >= 0 {
+			all[i].texts = append(all[i].texts, text)
+		} else {
+			all = append(all, assignment{name, []string{text}})
+		}
+	}
+	return all, nil
+}
+
+func (a *app) call(ctx context.Context, flags *callFlags, path, name string, given []assignment) error {
+	host, err := a.newHost(flags.roots)
+	if err != nil {
+		return err
+	}
+	scripts, err := host.load(ctx, flags.scriptFlags, path)
+	if err != nil {
+		return err
+	}
+	defer scripts.Close()
+	method, params, err := requestFor(scripts.Catalog(), name, flags.prompt, given)
+	if err != nil {
+		return err
+	}
+	result, err := host.request(ctx, scripts, method, params)
+	// What the script printed comes before its result.
+	scripts.Close()
+	host.finish()
+	if err != nil {
+		return err
+	}
+	if flags.json {
+		err = printJSON(result)
+	} else {
+		err = printResult(result)
+	}
+	if err == nil && string(jsonrpc.Member(result, "isError")) == "true" {
+		return errReported
+	}
+	return err
+}
+
+func requestFor(catalog *decl.Catalog, name string, promptOnly bool, given []assignment) (method string, params value.Dict, err error) {
+	var known []string
+	arguments := value.Dict{}
+	named := func() value.Dict {
+		return value.Dict{value.F("name", value.String(name)), value.F("arguments", arguments)}
+	}
+	for _, tool := range catalog.Tools {
+		if known = append(known, tool.Name); tool.Name == name && !promptOnly {
+			input := inputOf(tool)
+			for _, a := range given {
+				arguments.Set(a.name, input.Typed(a.name, a.texts))
+			}
+			return "tools/call", named(), nil
+		}
+	}
+	for _, prompt := range catalog.Prompts {
+		if known = append(known, prompt.Name); prompt.Name == name {
+			for _, a := range given {
+				arguments.Set(a.name, value.String(a.texts[len(a.texts)-1]))
+			}
+			return "prompts/get", named(), nil
+		}
+	}
+	switch {
+	case promptOnly:
+		return "", nil, fmt.Errorf("there is no prompt %q", name)
+	case !strings.Contains(name, ":"):
+		return "", nil, fmt.Errorf("there is no tool %q%s\nthe server has: %.500s", name, suggest.Hint(name, known), strings.Join(known, ", "))
+	case given != nil:
+		return "", nil, usagef("a resource takes no name=value; write the values into its URI")
+	}
+	return "resources/read", value.Dict{value.F("uri", value.String(name))}, nil
+}
+
+func inputOf(tool decl.Tool) *schema.Schema {
+	// The worker has compiled the same schema, so neither step fails.
+	doc, _ := builtin.AsDict(value.JSON(tool.InputSchema))
+	input, _ := schema.Compile(doc)
+	return input
+}

@@ -1,0 +1,100 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/console"
+	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/fileuri"
+	"github.com/mcpscript/mcpscript/internal/logqueue"
+	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/worker"
+)
+
+// A host plays the MCP host for `call`: it shows progress and answers questions.
+type host struct {
+	*app
+	roots    value.List
+	status   *console.Status   // nil unless stderr is a terminal
+	prompter *console.Prompter // nil unless stdin is one too
+}
+
+func (a *app) newHost(roots []string) (*host, error) {
+	h := &host{app: a}
+	for _, root := range roots {
+		path, err := filepath.Abs(root)
+		if err != nil {
+			return nil, err
+		}
+		h.roots = append(h.roots, value.Dict{value.F("uri", value.String(fileuri.From(path)))})
+	}
+	if console.IsTerminal(os.Stderr) {
+		h.status = &console.Status{Out: os.Stderr, Columns: console.Width(os.Stderr)}
+		a.stderr = logqueue.New(h.status)
+		if console.IsTerminal(os.Stdin) {
+			h.prompter = &console.Prompter{In: bufio.NewReader(os.Stdin), Out: os.Stderr, Style: console.StyleFor(os.Stderr)}
+		}
+	}
+	return h, nil
+}
+
+func (h *host) load(ctx context.Context, flags *scriptFlags, path string) (*worker.Supervisor, error) {
+	scripts, err := h.app.load(ctx, flags, []string{path})
+	if err == nil {
+		h.warn(scripts.Catalog())
+	}
+	return scripts, err
+}
+
+func (h *host) request(ctx context.Context, scripts decl.Backend, method string, params value.Dict) (value.JSON, error) {
+	var capabilities []string
+	if h.prompter != nil {
+		capabilities = append(capabilities, "elicitation", "sampling")
+	}
+	if h.roots != nil {
+		capabilities = append(capabilities, "roots")
+	}
+	if h.status != nil {
+		params.Set("_meta", value.Dict{value.F("progressToken", value.Int(1))})
+	}
+	c, err := h.connect(ctx, scripts, capabilities...)
+	defer c.session.Close()
+	if err != nil {
+		return nil, err
+	}
+	c.hear = h.hear
+	return c.request(ctx, method, params)
+}
+
+func (h *host) hear(ctx context.Context, method string, params value.Dict) value.Dict {
+	switch method {
+	case decl.ListRoots:
+		return value.Dict{value.F("roots", h.roots)}
+	case decl.Elicit:
+		h.finish()
+		return h.prompter.Elicit(ctx, params)
+	case decl.Sample:
+		h.finish()
+		return h.prompter.Sample(ctx, params)
+	case "notifications/progress":
+		done, _ := builtin.AsFloat(params.Get("progress"))
+		var total float64
+		if given := params.Get("total"); given != nil {
+			total, _ = builtin.AsFloat(given)
+		}
+		message, _ := params.Get("message").(value.String)
+		h.status.Progress(done, total, string(message))
+	}
+	return nil
+}
+
+// finish leaves the terminal ready for other output.
+func (h *host) finish() {
+	if h.stderr.Flush(); h.status != nil {
+		h.status.Clear()
+	}
+}
