@@ -2,19 +2,18 @@ package mcp
 
 import (
 	"bufio"
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
 	"reflect"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 // backend leaves every call to the test, except for those that instant serves.
@@ -94,27 +93,10 @@ type client struct {
 	in     *io.PipeWriter
 	out    *io.PipeReader
 	lines  chan string
-	stderr lockedBuffer
+	stderr testkit.LockedBuffer
 	stop   context.CancelFunc
 	served chan struct{}
 	meta   string // the protocol's members of "_meta", on a stateless revision
-}
-
-type lockedBuffer struct {
-	mu  sync.Mutex
-	buf bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buf.Write(p)
-}
-
-func (b *lockedBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buf.String()
 }
 
 // connect returns a client that reads nothing until listen.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func TestHandshake(t *testing.T) {
@@ -292,7 +293,7 @@ func TestCancelledCallStopsAndIsNotAnswered(t *testing.T) {
 
 func TestTraceSeesEachMessageOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var seen lockedBuffer
+		var seen testkit.LockedBuffer
 		note := func(in bool, m []byte) { _, _ = fmt.Fprintf(&seen, "%v %s\n", in, m) }
 		c := connect(t, Options{Trace: func() func(bool, []byte) { return note }}).listen()
 		const batch = `[{"jsonrpc":"2.0","id":1,"method":"resources/subscribe","params":{"uri":"u"}}]`

@@ -57,7 +57,7 @@ type Session struct {
 	t      T
 	lines  chan string
 	lastID int
-	stderr lockedBuffer
+	stderr LockedBuffer
 }
 
 // Serve starts `mcpscript serve args...`, and stops it when the test ends.
@@ -217,18 +217,19 @@ func (s *Session) Stop() {
 	}
 }
 
-type lockedBuffer struct {
+// A LockedBuffer collects output that a test reads while it is being written.
+type LockedBuffer struct {
 	mu  sync.Mutex
 	buf bytes.Buffer
 }
 
-func (b *lockedBuffer) Write(p []byte) (int, error) {
+func (b *LockedBuffer) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.buf.Write(p)
 }
 
-func (b *lockedBuffer) String() string {
+func (b *LockedBuffer) String() string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.buf.String()
