@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/install"
@@ -18,10 +17,9 @@ import (
 
 type installFlags struct {
 	*hostFlags
-	serve      *serveFlags
-	serveNames []string // of the flags to pass on
-	name       string
-	env        []string
+	serve *serveFlags
+	name  string
+	env   []string
 }
 
 func (a *app) installCommand() *cobra.Command {
@@ -39,7 +37,6 @@ backup is kept beside it. Installing again updates the entry.`,
   mcpscript install filesystem.star --host cursor --name notes -- ~/notes`,
 	}
 	flags := &installFlags{serve: addServeFlags(cmd)}
-	cmd.Flags().VisitAll(func(f *pflag.Flag) { flags.serveNames = append(flags.serveNames, f.Name) })
 	flags.hostFlags = addHostFlags(cmd)
 	cmd.Flags().StringVar(&flags.name, "name", "", "the server's `name` (default: the first path's)")
 	cmd.Flags().StringArrayVar(&flags.env, "env", nil, "give the server a `variable`: NAME=VALUE, or NAME to copy it from this shell")
@@ -57,7 +54,7 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 		return err
 	}
 	a.anchorPaths(flags.serve.config.Args)
-	server, err := flags.server(cmd.Flags(), config.Host, paths)
+	server, err := flags.server(config.Host, paths)
 	if err != nil {
 		return err
 	}
@@ -110,7 +107,7 @@ func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string,
 }
 
 // server returns the entry that serves paths from any working directory.
-func (f *installFlags) server(set *pflag.FlagSet, host install.Host, paths []string) (s install.Server, err error) {
+func (f *installFlags) server(host install.Host, paths []string) (s install.Server, err error) {
 	s.Args = []string{"serve"}
 	for _, path := range paths {
 		if path, err = filepath.Abs(path); err != nil {
@@ -122,9 +119,12 @@ func (f *installFlags) server(set *pflag.FlagSet, host install.Host, paths []str
 	if f.serve.config.Grants, err = grant.Absolute(f.serve.config.Grants); err != nil {
 		return s, err
 	}
-	for _, name := range f.serveNames {
-		s.Args = append(s.Args, wordsOf(set.Lookup(name))...)
+	if f.serve.trace != "" && f.serve.trace != "-" {
+		if f.serve.trace, err = filepath.Abs(f.serve.trace); err != nil {
+			return s, err
+		}
 	}
+	s.Args = append(s.Args, f.serve.words()...)
 	if words := f.serve.config.Args; len(words) > 0 {
 		s.Args = slices.Concat(s.Args, []string{"--"}, words)
 	}
@@ -133,27 +133,6 @@ func (f *installFlags) server(set *pflag.FlagSet, host install.Host, paths []str
 	}
 	s.Command, err = ownPath()
 	return s, err
-}
-
-// wordsOf returns the words that give a flag its present value again.
-func wordsOf(f *pflag.Flag) (words []string) {
-	values := []string{f.Value.String()}
-	if list, ok := f.Value.(pflag.SliceValue); ok {
-		values = list.GetSlice()
-	}
-	for _, value := range values {
-		if f.Name == "trace" && value != "" && value != "-" {
-			value, _ = filepath.Abs(value) // the scripts' paths have shown that this works
-		}
-		switch {
-		case !f.Changed || value == f.DefValue && f.NoOptDefVal != "":
-		case f.NoOptDefVal != "":
-			words = append(words, "--"+f.Name)
-		default:
-			words = append(words, "--"+f.Name, value)
-		}
-	}
-	return words
 }
 
 func parseEnv(settings []string) (map[string]string, error) {

@@ -81,6 +81,24 @@ func (a *app) warn(catalog *decl.Catalog) {
 	}
 }
 
+// wordsOf returns the words that give a flag its present value again.
+func wordsOf(f *pflag.Flag) (words []string) {
+	values := []string{f.Value.String()}
+	if list, ok := f.Value.(pflag.SliceValue); ok {
+		values = list.GetSlice()
+	}
+	for _, value := range values {
+		switch {
+		case !f.Changed || value == f.DefValue && f.NoOptDefVal != "":
+		case f.NoOptDefVal != "":
+			words = append(words, "--"+f.Name)
+		default:
+			words = append(words, "--"+f.Name, value)
+		}
+	}
+	return words
+}
+
 // warnings returns what an author should hear about a catalog that loaded.
 func warnings(catalog *decl.Catalog) []string {
 	var all []string

@@ -22,6 +22,7 @@ func addServeFlags(cmd *cobra.Command) *serveFlags {
 	s := &serveFlags{scriptFlags: addScriptFlags(cmd)}
 	cmd.Flags().BoolVar(&s.noWatch, "no-watch", false, "do not reload when a script is saved")
 	cmd.Flags().StringVar(&s.trace, "trace", "", "append every message to this `file` as JSON lines; - means stderr")
+	s.declared = append(s.declared, cmd.Flags().Lookup("no-watch"), cmd.Flags().Lookup("trace"))
 	return s
 }
 

@@ -46,7 +46,7 @@ func TestExamplesInTheGuide(t *testing.T) {
 			}
 			name := fmt.Sprint("example", i, ext)
 			authorWrites(t, dir, name, block[1])
-			authorRuns(t, dir, "serve", name)
+			authorRuns(t, dir, "check", name)
 		}
 	}
 	if out := authorRuns(t, dir, "test"); !strings.Contains(out, "2 passed") {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,7 +23,7 @@ type Server struct {
 	Args    []string
 	Env     map[string]string
 
-	// Replace lets the server take the name from one that mcpscript does not run.
+	// Replace lets the server take the name from another program or script.
 	Replace bool
 }
 
@@ -51,10 +52,13 @@ func (c Config) Add(s Server) (Result, error) {
 	}
 	result, err := c.edit(s.Name, func(d *document, old any) error {
 		if entry, ok := old.(map[string]any); ok && runsMcpscript(entry, s.Command) {
+			if script := otherScript(entry, s); script != "" && !s.Replace {
+				return nameTaken(script, s.Name)
+			}
 			return d.update([]string{c.Host.key, s.Name}, entry, c.Host.entry(s))
 		}
 		if old != nil && !s.Replace {
-			return fmt.Errorf("another program is installed as %q; choose another name with --name, or pass --name %s to replace it", s.Name, s.Name)
+			return nameTaken("another program", s.Name)
 		}
 		if err := d.remove(c.Host.key, s.Name); err != nil {
 			return err
@@ -73,8 +77,11 @@ func (c Config) Env(s Server) map[string]string {
 	_, _ = c.edit(s.Name, func(_ *document, old any) error { // Add reports a broken config
 		entry, _ := old.(map[string]any)
 		kept, _ := entry["env"].(map[string]any)
+		if !runsMcpscript(entry, s.Command) || otherScript(entry, s) != "" && !s.Replace {
+			return nil
+		}
 		for name, value := range kept {
-			if text, ok := value.(string); ok && runsMcpscript(entry, s.Command) {
+			if text, ok := value.(string); ok {
 				env[name] = text
 			}
 		}
@@ -95,6 +102,24 @@ func runsMcpscript(entry map[string]any, command string) bool {
 	old, _ := entry["command"].(string)
 	base := old[strings.LastIndexAny(old, `/\`)+1:]
 	return old == command || strings.TrimSuffix(strings.ToLower(base), ".exe") == program
+}
+
+// otherScript returns the first path that an entry of ours serves, unless s
+// serves it too or it is gone. Many scripts have the same file name.
+func otherScript(entry map[string]any, s Server) string {
+	args, _ := entry["args"].([]any)
+	if len(args) < 2 {
+		return ""
+	}
+	path, _ := args[1].(string)
+	if _, err := os.Stat(path); err != nil || slices.Contains(s.Args, path) {
+		return ""
+	}
+	return path
+}
+
+func nameTaken(by, name string) error {
+	return fmt.Errorf("%s is installed as %q\nchoose another name with --name, or pass --name %[2]s to replace it", by, name)
 }
 
 func (h Host) entry(s Server) object {
