@@ -60,13 +60,9 @@ func TestNothingCatchesALimit(t *testing.T) {
 		`return coroutine.wrap(f)()`: Recursion,
 		`return setmetatable({}, {__index = function(t, k) return t[k] + 1 end}).x`: Recursion,
 		`local t = {}; return tostring(setmetatable(t, {__tostring = tostring}))`:   Recursion,
-		`("x"):gsub(".", f)`: Recursion,
-		`local function grow(...) return grow(unpack({}, 1, 2^19)), ... end grow()`: Recursion,
-		`local function big() local ` + repeated(190, "v@, ") + `w end
-		 local function tail() return big() end
-		 local function deep() local ` + repeated(70, "v@, ") + `w; tail() deep() end deep()`: Recursion,
-		`string.rep("x", 2^33)`:                                             Memory,
-		`string.rep("", 2^53, ("x"):rep(99))`:                               Memory,
+		`("x"):gsub(".", f)`:                  Recursion,
+		`string.rep("x", 2^33)`:               Memory,
+		`string.rep("", 2^53, ("x"):rep(99))`: Memory,
 		`local s = ("x"):rep(2^23); return s` + strings.Repeat(" .. s", 33): Memory,
 	} {
 		for _, catcher := range catchers() {
@@ -78,6 +74,19 @@ func TestNothingCatchesALimit(t *testing.T) {
 	}
 	if got := evaluate(t, s, `return "still here"`); got != "still here" {
 		t.Error(got)
+	}
+}
+
+func TestTooManyValuesOnTheStack(t *testing.T) {
+	for _, source := range []string{
+		`local function grow(...) return grow(unpack({}, 1, 2^19)), ... end pcall(grow)`,
+		`local function wide() local ` + repeated(190, "v@, ") + `w end
+		 local function tail() return wide() end
+		 local function deep() local ` + repeated(70, "v@, ") + `w; tail() deep() end pcall(deep)`,
+	} {
+		if e := failure(t.Context(), t, newState(t), source); e.Kind != Recursion || !strings.Contains(e.Message, "values on the stack") {
+			t.Errorf("%.60s: got kind %d: %v", source, e.Kind, e)
+		}
 	}
 }
 

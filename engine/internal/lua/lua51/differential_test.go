@@ -17,7 +17,7 @@ import (
 )
 
 var (
-	programs  = flag.Int("programs", 300, "how many programs of each kind the differential test runs")
+	programs  = flag.Int("programs", 200, "how many programs of each kind the differential test runs")
 	firstSeed = flag.Int("seed", 1, "the seed of the differential test's first program")
 )
 

@@ -201,6 +201,7 @@ func (w *writer) effect() string {
 	return w.expand(3, "out($l)", "out($n, $s, $c)", "out($N, $N, $A, $S, $o)", "out({$a, x = $a, [-1] = $a; $l})", "$F($l)",
 		"out({"+strings.Repeat("$k, ", 48+w.IntN(4))+"x = $a, $l})",
 		"if #L < 9 then table.insert(L, ($n) % 7) end", "if #L > 1 then out(table.remove(L)) end", "out(unpack(L))",
+		"do local function new(...) return {x = $a, y = $a, z = $N} end local p, q = new(), new() p.w, q.x, q[1] = $a, $a, $k p.y = $a out(p, q, new()) end",
 		"if #kept < 40 then kept[#kept + 1] = function() "+counter+" = ("+counter+" + 1) % 101 return $N, $A, "+counter+" end end",
 		"if #kept > 0 then out(kept[#kept]()) end")
 }

@@ -116,7 +116,8 @@ func TestLibraries(t *testing.T) {
 func TestListLongerThanItsArray(t *testing.T) {
 	checkExamples(t, []example{{`
 		local t, n = {}, 2^22 + 10
-		for i = 1, n - 2 do t[i] = true end
+		t[n - 30] = true -- fills the array part in one step
+		for i = n - 29, n - 2 do t[i] = true end
 		t[#t + 1] = "a"; table.insert(t, "b"); table.insert(t, n - 20, "c")
 		return #t - n, table.remove(t), table.remove(t, n - 20), t[#t], #t - n`, "1, b, c, a, -1"}})
 }
