@@ -46,7 +46,7 @@ mcp.tool(function(url) return http.post(url, {json = {n = 1}, headers = {["X-Key
 			case <-meeting:
 			case <-r.Context().Done():
 			}
-			fmt.Fprintf(w, `{"z":%s,"key":%q,"a":[]}`, body, r.Header.Get("X-Key"))
+			_, _ = fmt.Fprintf(w, `{"z":%s,"key":%q,"a":[]}`, body, r.Header.Get("X-Key"))
 		}))
 		t.Cleanup(server.Close)
 		s := testkit.Serve(t, path)
@@ -109,7 +109,7 @@ mcp.tool(attempt)
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer out.Close()
+		defer func() { _ = out.Close() }()
 		cmd := exec.Command(testkit.Binary(t), "serve", path)
 		cmd.Stdout = out
 		stdin, _ := cmd.StdinPipe()
@@ -119,7 +119,7 @@ mcp.tool(attempt)
 		server := fmt.Sprintf("/proc/%d/", cmd.Process.Pid)
 		targets := []string{out.Name(), "/dev/stdout", server + "fd/0", server + "fd/1", server + "mem", server + "environ", "/proc/self/fd/0", "/dev/fd/2"}
 		for i, target := range targets {
-			fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"attempt","arguments":{"path":%q}}}`+"\n", i, target)
+			_, _ = fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"attempt","arguments":{"path":%q}}}`+"\n", i, target)
 		}
 		_ = stdin.Close()
 		if err := cmd.Wait(); err != nil {

@@ -30,7 +30,7 @@ mcp.tool(function(command) return exec.run({"sh", "-c", command}, {on_line = pri
 		if err != nil {
 			t.Fatal(err)
 		}
-		defer alive.Close()
+		defer func() { _ = alive.Close() }()
 		s := testkit.Serve(t, path)
 		s.BeginCall("run", `{"command":"exec 3>alive; sleep 600 & echo started; wait"}`)
 		s.AwaitStderr("started")

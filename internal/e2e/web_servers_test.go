@@ -17,9 +17,9 @@ func shipped(name string) string { return filepath.Join(testkit.Root(), "scripts
 func site(t *testing.T, pages map[string]string) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if page, ok := pages[r.URL.EscapedPath()]; ok {
-			fmt.Fprint(w, page)
+			_, _ = fmt.Fprint(w, page)
 		} else if r.URL.Path == "/agent" {
-			fmt.Fprint(w, r.UserAgent())
+			_, _ = fmt.Fprint(w, r.UserAgent())
 		} else {
 			http.NotFound(w, r)
 		}

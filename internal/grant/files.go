@@ -24,7 +24,7 @@ func (p place) inRoot(do func(root *os.Root, rel string) error) error {
 	if err != nil {
 		return fileError(p.name, err)
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	rel, err := filepath.Rel(dir, p.path)
 	if err == nil {
 		err = do(root, rel)

@@ -87,7 +87,7 @@ func readAll(s *Set, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	data, err := io.ReadAll(file)
 	return string(data), err
 }

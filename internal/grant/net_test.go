@@ -57,7 +57,7 @@ func loopbackResolver() *net.Resolver {
 	return &net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) {
 		client, server := net.Pipe()
 		go func() {
-			defer server.Close()
+			defer func() { _ = server.Close() }()
 			var size uint16
 			_ = binary.Read(server, binary.BigEndian, &size)
 			query := make([]byte, size)
@@ -82,7 +82,7 @@ func loopbackResolver() *net.Resolver {
 func TestTheDialledAddressIsChecked(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
-	defer listener.Close()
+	defer func() { _ = listener.Close() }()
 	port := int(netip.MustParseAddrPort(listener.Addr().String()).Port())
 	address := "app.rebound.test:" + strconv.Itoa(port)
 	for _, c := range []struct {

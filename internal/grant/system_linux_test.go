@@ -16,7 +16,7 @@ func TestAGrantOfEverythingStopsAtProcessesAndPipes(t *testing.T) {
 	must(t, syscall.Mkfifo(filepath.Join(root, "fifo"), 0o666))
 	plain, err := os.Open(filepath.Join(root, "plain"))
 	must(t, err)
-	defer plain.Close()
+	defer func() { _ = plain.Close() }()
 	s := granted(t, Config{Dir: root}, decl.Grants{Write: []string{"/"}})
 
 	own := fmt.Sprintf("/proc/%d/", os.Getpid())
@@ -38,7 +38,7 @@ func TestRedirectedStdoutIsOutOfReach(t *testing.T) {
 	must(t, os.Link(filepath.Join(root, "out.jsonl"), filepath.Join(root, "hard")))
 	out, err := os.Open(filepath.Join(root, "out.jsonl"))
 	must(t, err)
-	defer out.Close()
+	defer func() { _ = out.Close() }()
 	stdout := os.Stdout
 	os.Stdout = out
 	name, ids, _ := strings.Cut(StreamsEnv(), "=")

@@ -16,7 +16,7 @@ func fileID(e entry) string {
 	if err != nil {
 		return ""
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	return openFileID(file, e.info)
 }
 

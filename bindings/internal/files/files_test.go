@@ -132,7 +132,7 @@ func TestMoveToAnotherDisk(t *testing.T) {
 	if err != nil {
 		t.Skip("no second file system at /dev/shm")
 	}
-	defer os.RemoveAll(other)
+	defer func() { _ = os.RemoveAll(other) }()
 	s := moduletest.NewScript(t, Module(), decl.Grants{Write: []string{".", other}})
 	s.Call("write", "a", "text").Is("null")
 	s.Call("move", "a", other+"/a").Is("null")

@@ -25,7 +25,7 @@ func eachEntry(c *builtin.Call, folder string, visit func(fs.DirEntry) error) er
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
+	defer func() { _ = dir.Close() }()
 	for c.Err() == nil {
 		const batch = 1024
 		entries, err := dir.ReadDir(batch)

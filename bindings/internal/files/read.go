@@ -43,7 +43,7 @@ func readFile(c *builtin.Call, name string, read func(source) (string, error)) (
 		if err != nil {
 			return err
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		data, err = read(file)
 		return err
 	})

@@ -101,7 +101,7 @@ func withGrandchild(t *testing.T, s moduletest.Script, then string) (command val
 		t.Fatal(err)
 	}
 	return sh("exec 3>alive; trap '' TERM; sleep 3600 & echo started; " + then), func() {
-		defer alive.Close()
+		defer func() { _ = alive.Close() }()
 		if _, err := io.ReadAll(alive); err != nil {
 			t.Error(err)
 		}

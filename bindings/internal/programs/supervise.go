@@ -70,7 +70,7 @@ func (p *child) start(input *builtin.Data) error {
 		if err != nil {
 			return err
 		}
-		defer write.Close()
+		defer func() { _ = write.Close() }()
 		*stream.to, stream.from.pipe, stream.from.child = write, read, p
 	}
 	if input != nil {

@@ -108,7 +108,7 @@ func (c *client) exchange(ctx context.Context, r request) (*response, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer resp.Body.Close()
+	defer func() { _ = resp.Body.Close() }()
 	answer := &response{status: resp.StatusCode, header: resp.Header, url: r.url}
 	if answer.isRedirect() {
 		const worthKeeping = 4 << 10 // reading a short body keeps the connection

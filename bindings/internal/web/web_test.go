@@ -44,7 +44,7 @@ func echo(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	body, _ := io.ReadAll(r.Body)
-	fmt.Fprint(w, strings.Join(strings.Fields(strings.Join([]string{
+	_, _ = fmt.Fprint(w, strings.Join(strings.Fields(strings.Join([]string{
 		r.Method, r.RequestURI, r.Header.Get("Content-Type"), r.Header.Get("Authorization"), r.Header.Get("X-Key"), r.Referer(), string(body),
 	}, " ")), " "))
 }
@@ -76,7 +76,7 @@ func TestAnErrorStatusIsAResponse(t *testing.T) {
 		w.Header()["X-Many"], w.Header()["Date"] = []string{"a", "b"}, nil
 		w.Header().Set("Content-Type", "text/html")
 		w.WriteHeader(http.StatusNotFound)
-		fmt.Fprint(w, "gone")
+		_, _ = fmt.Fprint(w, "gone")
 	})
 	got := script(t, address).Call("get", base)
 	got.Is(`{"status":404,"ok":false,"headers":{"content-length":"4","content-type":"text/html","x-many":"a, b"},"text":"gone","url":"` + base + `"}`)
@@ -87,13 +87,13 @@ func TestAnErrorStatusIsAResponse(t *testing.T) {
 }
 
 func TestConnectionsAreReused(t *testing.T) {
-	address, base := serve(t, func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.RemoteAddr) })
+	address, base := serve(t, func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, r.RemoteAddr) })
 	s := script(t, address)
 	s.Call("get", base).Attr("text").IsText(s.Call("get", base).Attr("text").Text())
 }
 
 func TestHTTPSAndHTTP2(t *testing.T) {
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, r.Proto) }))
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { _, _ = fmt.Fprint(w, r.Proto) }))
 	server.EnableHTTP2 = true
 	server.StartTLS()
 	defer server.Close()
@@ -119,7 +119,7 @@ func TestGzipAndTheSizeLimit(t *testing.T) {
 		}
 		w.Header().Set("Content-Encoding", "gzip")
 		zip, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-		defer zip.Close()
+		defer func() { _ = zip.Close() }()
 		_, err := io.WriteString(zip, "small")
 		for block := make([]byte, 1<<20); err == nil && r.URL.Path == "/endless"; {
 			_, err = zip.Write(block)
@@ -218,7 +218,7 @@ func TestErrorsKeepSecrets(t *testing.T) {
 func TestCancellationEndsAStalledBody(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	address, base := serve(t, func(w http.ResponseWriter, r *http.Request) {
-		fmt.Fprint(w, "start")
+		_, _ = fmt.Fprint(w, "start")
 		w.(http.Flusher).Flush()
 		cancel()
 		<-r.Context().Done()
@@ -229,8 +229,8 @@ func TestCancellationEndsAStalledBody(t *testing.T) {
 func TestASwitchOfProtocolsDoesNotHoldTheCall(t *testing.T) {
 	address, base := serve(t, func(w http.ResponseWriter, _ *http.Request) {
 		conn, _, _ := http.NewResponseController(w).Hijack()
-		defer conn.Close()
-		fmt.Fprint(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: other\r\n\r\n")
+		defer func() { _ = conn.Close() }()
+		_, _ = fmt.Fprint(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: other\r\n\r\n")
 		_, _ = io.Copy(io.Discard, conn)
 	})
 	script(t, address).Call("get", base).Attr("status").Is("101")

@@ -63,6 +63,7 @@ func load(c *builtin.Call, main script.File, env script.Environment) (script.Pro
 		in.state.Close()
 		return script.Program{}, err
 	}
+	in.loader.reserve()
 	return script.Program{Doc: src.scanned().Doc(), Functions: in.globalFunctions(main)}, nil
 }
 

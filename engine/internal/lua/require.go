@@ -93,6 +93,10 @@ func (ld *loader) find(l *lua.LState, paths []string) (file script.File, nearCal
 			places = append(places, caller.File)
 		}
 	}
+	return ld.findFrom(places, paths)
+}
+
+func (ld *loader) findFrom(places []script.File, paths []string) (file script.File, nearCaller bool, err error) {
 	var refused, missing error
 	for i, from := range places {
 		for _, path := range paths {

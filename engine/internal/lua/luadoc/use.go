@@ -41,7 +41,9 @@ func (s *Source) Use(name string, line, column int) Use {
 	if s.at(next) == "(" {
 		next++
 	}
-	use.Argument = strings.Trim(s.at(next), `"'`)
+	if argument := strings.Trim(s.at(next), `"'`); argument != s.at(next) {
+		use.Argument = argument
+	}
 	return use
 }
 
