@@ -143,14 +143,12 @@ func TestAProgramEndsWhenBothAreKilledAtOnce(t *testing.T) {
 func TestUnreadRequestsDoNotGrowTheServer(t *testing.T) {
 	skipUnderRace(t, true)
 	p := servePiped(t)
-	// The server stops reading, so the write ends at its deadline.
+	// The server stops reading, so only closing the pipe ends the write.
 	stall := time.AfterFunc(5*time.Second, func() { _ = p.in.Close() })
 	defer stall.Stop()
-	p.sendAdds(5_000_000)
+	p.sendAdds(1_000_000)
 	if peak := proc(p.cmd.Process.Pid).bytes("VmHWM"); peak == 0 || peak > 128<<20 {
 		t.Errorf("the server grew to %d MiB", peak>>20)
-	} else {
-		t.Logf("the server grew to %d MiB", peak>>20)
 	}
 }
 

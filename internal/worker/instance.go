@@ -12,15 +12,15 @@ import (
 
 // An instance is one worker, from its start to its end.
 type instance struct {
-	purpose  purpose
-	state    state
-	process  *spawn.Process // nil until it has started
-	calls    map[uint64]*call
-	stopping int     // how many calls are in that state
-	deadline instant // when it is killed if it is still in this state
-	since    instant // when it became current
-	cause    cause   // why it ends, once that is known
-	mourned  bool    // its end is news for stderr
+	purpose    purpose
+	state      state
+	process    *spawn.Process // nil until it has started
+	calls      map[uint64]*call
+	stopping   int     // how many calls are in that state
+	deadline   instant // when it is killed if it is still in this state
+	since      instant // when it became current
+	cause      cause   // why it ends, once that is known
+	unexpected bool    // its end is news, which stderr has yet to get
 	// failsLoad is set from the start until a load has succeeded or been given
 	// up: the worker's end then means that the load failed.
 	failsLoad bool
@@ -142,7 +142,7 @@ func (s *Supervisor) withdraw(w *instance, to state, deadline instant) {
 func (s *Supervisor) retire(w *instance, stuck *call) {
 	if w.state < retired {
 		w.blame(stuck.wouldNotStop())
-		w.mourned = true
+		w.unexpected = true
 		s.withdraw(w, retired, s.now().add(limits.RetireWait))
 	}
 }
@@ -159,11 +159,21 @@ func (s *Supervisor) dismiss(w *instance) {
 
 func (s *Supervisor) kill(w *instance) {
 	if w.state < dead {
-		w.mourned = w.mourned || w.state == serving || w.state == draining
+		w.unexpected = w.unexpected || w.state == serving || w.state == draining
+		if w.cause != "" {
+			s.reportEnd(w) // before its successor is announced
+		}
 		s.withdraw(w, dead, never)
 		if w.process != nil {
 			w.process.Kill()
 		}
+	}
+}
+
+func (s *Supervisor) reportEnd(w *instance) {
+	if w.unexpected {
+		w.unexpected = false
+		s.say("the worker %s", w.cause)
 	}
 }
 
@@ -176,9 +186,8 @@ func (s *Supervisor) bury(w *instance, exit spawn.Exit) {
 	}
 	if w.failsLoad {
 		s.loadFailed(w)
-	} else if w.mourned {
-		s.say("the worker %s", w.cause)
 	}
+	s.reportEnd(w)
 	s.settleLost(w, exit.UnreadFrom)
 	if s.closed {
 		s.failWaiting(shuttingDown)

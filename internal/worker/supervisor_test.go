@@ -3,6 +3,7 @@ package worker
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -214,4 +215,24 @@ func TestAWorkerThatKeepsDyingIsRestartedEverMoreSlowly(t *testing.T) {
 		t.Errorf("five restarts took %v, less than their delays of %v", took, least)
 	}
 	s.until("the count to be reset", func() bool { return s.backOff.deaths == 0 })
+}
+
+func TestCallsFailWhileTheScriptsNoLongerLoad(t *testing.T) {
+	s := serve(t, Options{}, files{"data": "", "tools.star": "mcp.allow(read = ['.'])\nfs.read('data')\n" + tools})
+	must(t, os.Remove(s.path("data")))
+	s.worker().process.Kill()
+	s.awaitLog("did not load again")
+	s.start("ping", "").fails("did not run", "tools.star:2")
+	s.until("the Supervisor to rest", func() bool { return len(s.workers) == 0 && !s.ticking && s.backOff.timer == nil })
+	s.save("data", "")
+	s.expect("ping", "pong")
+}
+
+func TestACallTimesOutWhileNoWorkerComes(t *testing.T) {
+	script := "mcp.allow(read = ['.'])\ntime.sleep(int(fs.read('delay')))\n" + tools
+	s := serve(t, Options{}, files{"delay": "0", "tools.star": script})
+	s.save("delay", "3600")
+	s.worker().process.Kill()
+	s.awaitLog("crashed")
+	s.start("brief_spin", "").fails("timed out", "did not run")
 }
