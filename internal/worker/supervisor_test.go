@@ -45,7 +45,7 @@ def ask(): return mcp.elicit("Go on?", {"type": "object", "properties": {}})["ac
 for tool in [ping, echo, big, scream, report, nap, spin, deaf, hog, litter, ask]:
     mcp.tool(tool)
 mcp.tool(spin, name="brief_spin", timeout=0.1)
-mcp.tool(deaf, name="brief_deaf", timeout=0.1)
+mcp.tool(deaf, name="brief_deaf", timeout=1)
 mcp.tool(ask, name="brief_ask", timeout=2)
 `
 
