@@ -14,6 +14,8 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/programs"
 	"github.com/mcpscript/mcpscript/bindings/internal/regex"
 	"github.com/mcpscript/mcpscript/bindings/internal/tests"
+	"github.com/mcpscript/mcpscript/bindings/internal/sql"
+	"github.com/mcpscript/mcpscript/bindings/internal/store"
 	"github.com/mcpscript/mcpscript/bindings/internal/text"
 	"github.com/mcpscript/mcpscript/bindings/internal/web"
 	"github.com/mcpscript/mcpscript/internal/builtin"
@@ -34,6 +36,8 @@ func Modules() []*builtin.Module {
 		files.Module(),
 		programs.Module(),
 		environ.Module(),
+		sql.Module(),
+		store.Module(),
 		markup.Module(),
 		regex.Module(),
 		text.Module(),

@@ -68,3 +68,8 @@ func (c *Call) runBranch(stop context.CancelCauseFunc, run func() error) {
 		stop(err)
 	}
 }
+
+// Within reports whether c is outer, or a branch of it at any depth.
+func (c *Call) Within(outer *Call) bool {
+	return c.shared == outer.shared && len(c.branch) >= len(outer.branch) && slices.Equal(c.branch[:len(outer.branch)], outer.branch)
+}

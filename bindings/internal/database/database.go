@@ -1,0 +1,197 @@
+// Package database runs statements and transactions on SQLite and PostgreSQL,
+// within a script's grants. The modules sql and store are built on it.
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+// Memory is the name of a new SQLite database that has no file.
+const Memory = ":memory:"
+
+// Mode is what a database is opened for.
+type Mode uint8
+
+const (
+	// ReadWrite allows any statement.
+	ReadWrite Mode = iota
+	// ReadOnly has the database refuse every change.
+	ReadOnly
+	// Serial is ReadWrite for a caller that takes a lock on the whole database
+	// in each transaction. Reads never wait for those, even in memory.
+	Serial
+)
+
+// A DB is an open database. It is safe for concurrent use.
+type DB struct {
+	Postgres bool
+
+	connect func(context.Context) (conn, error)
+	begin   string
+	idle    *idleList
+	slots   gate // one for each connection in use
+	writers gate // queues the transactions that would contend for one lock; may be nil
+
+	mu           sync.Mutex
+	pinned       *pin
+	transactions []*transaction // outer before inner
+	closed       bool
+}
+
+// A conn is one connection, used by one goroutine at a time.
+type conn interface {
+	run(ctx context.Context, s statement) (Result, error)
+	// control runs statements of our own, which no rule for scripts applies to.
+	control(ctx context.Context, text string) error
+	commit(ctx context.Context) error
+	inTransaction() bool
+	// hasState reports whether a statement left something that only this
+	// connection has, such as a setting or a temporary table.
+	hasState() bool
+	// usable reports whether it can take another statement.
+	usable(ctx context.Context) bool
+	close()
+}
+
+type statement struct {
+	text     string
+	params   []value.Value // plain
+	wantRows bool
+	// enclosed is set inside Transaction, which a statement may not end.
+	enclosed bool
+}
+
+// A Result is what a statement gave.
+type Result struct {
+	Columns  []string
+	Rows     [][]value.Value
+	Affected int64
+
+	size int
+}
+
+// grow counts one more value of n bytes.
+func (r *Result) grow(n int) error {
+	const overhead = 32
+	if r.size += n + overhead; r.size > limits.QueryResultBytes {
+		return errTooLarge()
+	}
+	return nil
+}
+
+// ErrTooLarge is in the error for a result that passes limits.QueryResultBytes.
+var ErrTooLarge = errors.New("the result is larger than the limit")
+
+func errTooLarge() error {
+	return fmt.Errorf("%w of %d MiB\nadd a LIMIT, or select fewer columns", ErrTooLarge, limits.QueryResultBytes>>20)
+}
+
+var (
+	errSeveral = errors.New("the text has more than one statement\nonly exec takes several, and then no parameters")
+	errEnds    = errors.New("a statement cannot begin or end a transaction inside transaction(fn)\nreturn from fn to commit, or raise an error to roll back")
+	errClosed  = errors.New("this was opened in memory during an earlier call, and ended with it\nopen it at the top level of the script to keep it")
+)
+
+func errParamCount(want, got int) error {
+	return fmt.Errorf("the statement takes %d parameter(s), got %d\npass one argument for each ?, after the text", want, got)
+}
+
+// opened is what a script has open.
+type opened struct {
+	databases sync.Map // *DB by identity
+	idle      idleList
+}
+
+type identity struct {
+	place string
+	mode  Mode
+}
+
+// Open connects to an SQLite file, to Memory or to a PostgreSQL URL. A script
+// gets the same DB each time for one file or URL in one mode.
+func Open(c *builtin.Call, name string, mode Mode) (*DB, error) {
+	all := builtin.StateOf[opened](c.Script)
+	db := &DB{idle: &all.idle, slots: make(gate, limits.DatabaseConnections)}
+	if mode == Serial {
+		db.writers = make(gate, 1)
+	}
+	err := c.Wait(func() error {
+		if name == Memory {
+			return db.openMemory(c, mode)
+		}
+		place, err := db.locate(c, name, mode)
+		if err != nil {
+			return err
+		}
+		id := identity{place, mode}
+		if _, known := all.databases.Load(id); !known {
+			if err := db.use(c, func(conn) error { return nil }); err != nil {
+				return err
+			}
+		}
+		first, _ := all.databases.LoadOrStore(id, db)
+		db = first.(*DB)
+		return nil
+	})
+	return db, err
+}
+
+// locate sets db up to reach name, and returns a spelling that identifies it.
+func (db *DB) locate(c *builtin.Call, name string, mode Mode) (string, error) {
+	const forms = "give the path of an SQLite file, or postgres://user:password@host/database"
+	// These are not shown: they may hold a password.
+	scheme, _, isURL := strings.Cut(name, "://")
+	switch {
+	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+		return name, db.locatePostgres(c.Script.Grants, name, mode)
+	case isURL, strings.HasPrefix(name, "file:"):
+		return "", errors.New("this kind of URL is not supported\n" + forms)
+	case strings.Contains(strings.ToLower(name), "password="):
+		return "", errors.New("a string of keyword=value settings is not supported\n" + forms)
+	}
+	return db.locateSQLite(c.Script.Grants, name, mode)
+}
+
+// Query runs one statement and keeps its rows. params must be plain.
+func (db *DB) Query(c *builtin.Call, text string, params ...value.Value) (Result, error) {
+	return db.run(c, statement{text: text, params: params, wantRows: true})
+}
+
+// Exec runs one statement, or several that have no parameters. params must be plain.
+func (db *DB) Exec(c *builtin.Call, text string, params ...value.Value) (Result, error) {
+	return db.run(c, statement{text: text, params: params})
+}
+
+func (db *DB) run(c *builtin.Call, s statement) (result Result, err error) {
+	switch {
+	case len(s.text) > limits.QueryResultBytes:
+		return result, fmt.Errorf("the statement is longer than the limit of %d MiB", limits.QueryResultBytes>>20)
+	case strings.ContainsRune(s.text, 0):
+		return result, errors.New("the statement holds a NUL character\npass such data as a parameter")
+	}
+	s.text = strings.TrimPrefix(s.text, "\ufeff")
+	tx := db.transactionOf(c)
+	s.enclosed = tx != nil
+	run := func(cn conn) (err error) {
+		result, err = cn.run(c, s)
+		if err == nil && !s.enclosed && cn.inTransaction() {
+			return errors.New("the text left a transaction open, so it was rolled back\nuse transaction(fn)")
+		}
+		return err
+	}
+	err = c.Wait(func() error {
+		if tx != nil {
+			return tx.use(c, run)
+		}
+		return db.use(c, run)
+	})
+	return result, err
+}

@@ -1,0 +1,139 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
+	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/limits"
+)
+
+// beginReadOnly takes a snapshot, after which PostgreSQL refuses READ WRITE.
+const beginReadOnly = "BEGIN READ ONLY; SELECT 1"
+
+type postgresConn struct {
+	pg       *pgconn.PgConn
+	readOnly bool
+	state    bool
+	lastUsed time.Time
+	arrays   map[uint32]arrayType
+}
+
+func (db *DB) locatePostgres(grants *grant.Set, url string, mode Mode) error {
+	db.Postgres, db.begin = true, "BEGIN"
+	if mode == ReadOnly {
+		db.begin = beginReadOnly
+	}
+	db.connect = func(ctx context.Context) (conn, error) {
+		config, err := configure(url, grants)
+		if err != nil {
+			return nil, err
+		}
+		pg, err := connectPostgres(ctx, config, grants)
+		if err != nil {
+			return nil, explainConnect(err, config)
+		}
+		return &postgresConn{pg: pg, readOnly: mode == ReadOnly, lastUsed: time.Now(), arrays: map[uint32]arrayType{}}, nil
+	}
+	_, err := parseURL(url)
+	return err
+}
+
+func connectPostgres(ctx context.Context, config *pgconn.Config, grants *grant.Set) (*pgconn.PgConn, error) {
+	var server atomic.Value // the address that the grants let through
+	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
+	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
+		if network != "unix" && server.Load() == address { // a request to cancel goes by address, not by name
+			return new(net.Dialer).DialContext(ctx, network, address)
+		}
+		return grants.Dial(ctx, network, address)
+	}
+	config.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
+		server.Store(pg.Conn().RemoteAddr().String())
+		return &pgconn.CancelRequestContextWatcherHandler{Conn: pg, DeadlineDelay: limits.DatabaseStopWait}
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, limits.ConnectWait)
+	config.MaxProtocolMessageBodyLen = 2 * limits.QueryResultBytes // bytea travels as hex
+	return pgconn.ConnectConfig(ctx, config)
+}
+
+func explainConnect(err error, config *pgconn.Config) error {
+	if refusal, ok := errors.AsType[*grant.Refusal](err); ok {
+		return refusal
+	}
+	_, address := pgconn.NetworkAddress(config.Host, config.Port)
+	cause := err.Error()
+	if fromServer, ok := errors.AsType[*pgconn.PgError](err); ok {
+		cause = fromServer.Message
+	} else if network, ok := errors.AsType[*net.OpError](err); ok {
+		cause = network.Err.Error()
+	} else if inner := errors.Unwrap(err); inner != nil {
+		cause, _, _ = strings.Cut(inner.Error(), "\n")
+	}
+	return fmt.Errorf("cannot connect to PostgreSQL at %s: %s", address, cause)
+}
+
+func (cn *postgresConn) explain(err error) error {
+	if _, ok := errors.AsType[*pgproto3.ExceededMaxBodyLenErr](err); ok {
+		return errTooLarge()
+	}
+	e, ok := errors.AsType[*pgconn.PgError](err)
+	switch {
+	case !ok && err != nil && cn.pg.IsClosed():
+		return fmt.Errorf("the connection to PostgreSQL was lost: %w", err)
+	case !ok:
+		return err
+	case e.Code == "25006" && cn.readOnly:
+		return errReadOnly
+	case e.Code == "25P02":
+		return errRolledBack
+	case e.Code == "42P18" || e.Code == "42804" && strings.Contains(e.Message, "polymorphic"):
+		e.Hint = "give the parameter a type, as in ?::text"
+	}
+	message := fmt.Sprintf("%s (SQLSTATE %s)", e.Message, e.Code)
+	for _, line := range []string{e.Detail, e.Hint} {
+		if line != "" {
+			message += "\n" + line
+		}
+	}
+	return errors.New(message)
+}
+
+func (cn *postgresConn) control(ctx context.Context, text string) error {
+	cn.lastUsed = time.Now()
+	return cn.explain(cn.pg.Exec(ctx, text).Close())
+}
+
+func (cn *postgresConn) commit(ctx context.Context) error {
+	switch {
+	case cn.pg.TxStatus() == 'E': // COMMIT would roll back, and report no error
+		return errRolledBack
+	case cn.readOnly:
+		return cn.control(ctx, "ROLLBACK")
+	}
+	return cn.control(ctx, "COMMIT")
+}
+
+func (cn *postgresConn) inTransaction() bool { return !cn.pg.IsClosed() && cn.pg.TxStatus() != 'I' }
+func (cn *postgresConn) hasState() bool      { return cn.state }
+
+// usable asks the server after a pause, in which it may have restarted.
+func (cn *postgresConn) usable(ctx context.Context) bool {
+	return !cn.pg.IsClosed() && (time.Since(cn.lastUsed) < time.Second || cn.pg.Ping(ctx) == nil || !cn.pg.IsClosed())
+}
+
+func (cn *postgresConn) close() {
+	ctx, cancel := context.WithTimeout(context.Background(), limits.DatabaseStopWait)
+	defer cancel()
+	_ = cn.pg.Close(ctx) // it is closed either way
+}

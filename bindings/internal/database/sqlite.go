@@ -1,0 +1,176 @@
+package database
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+	"github.com/ncruces/go-sqlite3/vfs/memdb"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/limits"
+)
+
+type sqliteConn struct {
+	db     *sqlite3.Conn
+	rules  rules
+	path   string      // "" in memory
+	file   os.FileInfo // what was at path when it was opened
+	broken bool
+}
+
+func (db *DB) prepareForSQLite(mode Mode) {
+	db.begin = "BEGIN"
+	if mode != ReadOnly {
+		// A transaction that took the lock only at its first write could fail there at once.
+		db.begin, db.writers = "BEGIN IMMEDIATE", make(gate, 1)
+	}
+}
+
+func (db *DB) locateSQLite(grants *grant.Set, name string, mode Mode) (string, error) {
+	access, flags := grant.Write, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE
+	if mode == ReadOnly {
+		access, flags = grant.Read, sqlite3.OPEN_READONLY
+	}
+	db.prepareForSQLite(mode)
+	db.connect = func(ctx context.Context) (conn, error) {
+		path, err := grants.Path(name, access) // again, since a link may have changed
+		if err != nil {
+			return nil, err
+		}
+		cn, err := connectFile(ctx, path, flags, rules{grants: grants, mode: mode})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		return cn, nil
+	}
+	path, err := grants.Path(name, access)
+	if _, readable := grants.Path(name, grant.Read); err != nil && readable == nil && mode == ReadWrite {
+		err = fmt.Errorf("%w\nor open it with read_only", err)
+	}
+	return path, err
+}
+
+func connectFile(ctx context.Context, path string, flags sqlite3.OpenFlag, r rules) (*sqliteConn, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err == nil && info.IsDir():
+		return nil, errors.New("is a folder, not a database")
+	case err != nil && r.mode == ReadOnly:
+		return nil, errors.Unwrap(err)
+	case err != nil:
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, err
+		}
+	}
+	cn, err := connectSQLite(ctx, path, flags, r)
+	if err != nil {
+		return nil, err
+	}
+	cn.path = path
+	cn.file, _ = os.Stat(path) // if it is gone already, usable says so
+	return cn, nil
+}
+
+// openMemory makes a database that lasts as long as the script, or as the call that opened it.
+func (db *DB) openMemory(c *builtin.Call, mode Mode) error {
+	if mode == ReadOnly {
+		return errors.New("a read-only database in memory would stay empty\nleave out read_only")
+	}
+	db.prepareForSQLite(mode)
+	r := rules{grants: c.Script.Grants, mode: mode}
+	free := func() {}
+	if mode == Serial {
+		name := rand.Text()
+		memdb.Create(name, nil)
+		free = func() { memdb.Delete(name) }
+		db.connect = func(ctx context.Context) (conn, error) {
+			return connectSQLite(ctx, "file:/"+name+"?vfs=memdb", sqlite3.OPEN_READWRITE|sqlite3.OPEN_URI, r)
+		}
+	} else {
+		cn, err := connectSQLite(c, Memory, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE, r)
+		if err != nil {
+			return err
+		}
+		db.pin(cn)
+		db.connect = func(context.Context) (conn, error) {
+			return nil, errors.New("this database in memory was lost when SQLite ran out of memory\nuse a file")
+		}
+	}
+	if !c.Loading() {
+		c.Defer(func() { db.close(); free() })
+	}
+	return nil
+}
+
+func connectSQLite(ctx context.Context, name string, flags sqlite3.OpenFlag, r rules) (*sqliteConn, error) {
+	cn := &sqliteConn{rules: r}
+	err := cn.guarded(func() (err error) {
+		if cn.db, err = sqlite3.OpenFlags(name, flags); err != nil {
+			return err
+		}
+		cn.db.Limit(sqlite3.LIMIT_LENGTH, limits.QueryResultBytes)
+		if _, err := cn.db.Config(sqlite3.DBCONFIG_DEFENSIVE, true); err != nil {
+			return err
+		}
+		if r.mode != Serial {
+			err = errors.Join(fts5.Register(cn.db), cn.db.SetAuthorizer(cn.rules.authorize))
+		}
+		return errors.Join(err, cn.db.BusyTimeout(limits.DatabaseLockWait))
+	})
+	if err == nil {
+		err = cn.control(ctx, "PRAGMA schema_version") // reads the file's header
+	}
+	if err != nil {
+		cn.close()
+		return nil, err
+	}
+	return cn, nil
+}
+
+// guarded words SQLite's errors. The library panics when it runs out of memory.
+func (cn *sqliteConn) guarded(work func() error) (err error) {
+	defer func() {
+		if p := recover(); p != nil {
+			cn.broken = true
+			err = fmt.Errorf("SQLite stopped: %v", p)
+		}
+	}()
+	cn.rules.refusal = nil
+	if err = work(); err != nil && cn.rules.refusal != nil {
+		return cn.rules.refusal
+	}
+	return explainSQLite(err, cn.rules.mode)
+}
+
+// during runs work until ctx ends.
+func (cn *sqliteConn) during(ctx context.Context, work func() error) error {
+	defer cn.db.SetInterrupt(cn.db.SetInterrupt(ctx))
+	return cn.guarded(work)
+}
+
+func (cn *sqliteConn) control(ctx context.Context, text string) error {
+	cn.rules.enclosed = false
+	return cn.during(ctx, func() error { return cn.db.Exec(text) })
+}
+
+func (cn *sqliteConn) commit(ctx context.Context) error { return cn.control(ctx, "COMMIT") }
+func (cn *sqliteConn) inTransaction() bool              { return !cn.broken && !cn.db.GetAutocommit() }
+func (cn *sqliteConn) hasState() bool                   { return cn.rules.hasState }
+
+// usable is false once the file was removed or replaced.
+func (cn *sqliteConn) usable(context.Context) bool {
+	if cn.broken || cn.path == "" {
+		return !cn.broken
+	}
+	now, err := os.Stat(cn.path)
+	return err == nil && os.SameFile(now, cn.file)
+}
+
+func (cn *sqliteConn) close() { _ = cn.guarded(cn.db.Close) } // nothing is left to save

@@ -1,0 +1,144 @@
+package database
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/ncruces/go-sqlite3"
+
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/value"
+)
+
+func (cn *sqliteConn) run(ctx context.Context, s statement) (result Result, err error) {
+	cn.rules.enclosed = s.enclosed
+	err = cn.during(ctx, func() (err error) {
+		rest := skipEmpty(s.text, false)
+		if rest == "" {
+			return errEmpty
+		}
+		for rest != "" && err == nil {
+			rest, err = cn.runFirst(rest, s, &result)
+		}
+		return err
+	})
+	return result, err
+}
+
+// runFirst runs the first statement of text, and returns the others.
+func (cn *sqliteConn) runFirst(text string, s statement, result *Result) (rest string, err error) {
+	cn.rules.running = false
+	stmt, rest, err := cn.db.Prepare(text)
+	if err != nil || stmt == nil {
+		return "", err
+	}
+	defer func() { _ = stmt.Close() }() // it repeats stmt.Err
+	if rest = skipEmpty(rest, false); rest != "" && (s.wantRows || len(s.params) > 0) {
+		return "", errSeveral
+	}
+	if stmt.BindCount() != len(s.params) {
+		return "", errParamCount(stmt.BindCount(), len(s.params))
+	}
+	for i, param := range s.params {
+		if err := bind(stmt, i+1, param); err != nil {
+			return "", fmt.Errorf("parameter %d: %w", i+1, explainSQLite(err, cn.rules.mode))
+		}
+	}
+	cn.rules.running = true
+	before := cn.db.TotalChanges()
+	for stmt.Step() {
+		if s.wantRows {
+			if err := readRow(stmt, result); err != nil {
+				return "", err
+			}
+		}
+	}
+	// Changes alone would repeat an earlier statement's count.
+	if cn.db.TotalChanges() != before {
+		result.Affected += cn.db.Changes()
+	}
+	return rest, stmt.Err()
+}
+
+func bind(stmt *sqlite3.Stmt, n int, param value.Value) error {
+	switch v := param.(type) {
+	case value.Null:
+		return stmt.BindNull(n)
+	case value.Bool:
+		return stmt.BindBool(n, bool(v))
+	case value.Int:
+		return stmt.BindInt64(n, int64(v))
+	case value.BigInt:
+		return errors.New("SQLite's integers have 64 bits\npass a larger one as a string")
+	case value.Float:
+		if math.IsNaN(float64(v)) {
+			return errors.New("SQLite has no NaN")
+		}
+		return stmt.BindFloat(n, float64(v))
+	case value.String:
+		if !utf8.ValidString(string(v)) { // Lua has no other type for binary data
+			return stmt.BindBlob(n, []byte(v))
+		}
+		return stmt.BindText(n, string(v))
+	case value.Bytes:
+		return stmt.BindBlob(n, []byte(v))
+	}
+	text, err := value.AppendJSON(nil, param)
+	if err != nil {
+		return err
+	}
+	return stmt.BindRawText(n, text)
+}
+
+func readRow(stmt *sqlite3.Stmt, result *Result) error {
+	if result.Columns == nil {
+		for i := range stmt.ColumnCount() {
+			result.Columns = append(result.Columns, stmt.ColumnName(i))
+		}
+	}
+	row := make([]value.Value, len(result.Columns))
+	for i := range row {
+		var raw []byte
+		switch stmt.ColumnType(i) {
+		case sqlite3.INTEGER:
+			row[i] = value.Int(stmt.ColumnInt64(i))
+		case sqlite3.FLOAT:
+			row[i] = value.Float(stmt.ColumnFloat(i))
+		case sqlite3.TEXT:
+			raw = stmt.ColumnRawText(i)
+			row[i] = value.String(raw)
+		case sqlite3.BLOB:
+			raw = stmt.ColumnRawBlob(i)
+			row[i] = value.Bytes(raw)
+		default:
+			row[i] = value.Null{}
+		}
+		if err := result.grow(len(raw)); err != nil {
+			return err
+		}
+	}
+	result.Rows = append(result.Rows, row)
+	return nil
+}
+
+func explainSQLite(err error, mode Mode) error {
+	code, ok := errors.AsType[sqlite3.ErrorCode](err)
+	switch {
+	case !ok:
+		return err
+	case code == sqlite3.BUSY:
+		return fmt.Errorf("the database is locked by another connection or program\na statement waits for up to %v; keep transactions short", limits.DatabaseLockWait)
+	case code == sqlite3.READONLY && mode == ReadOnly:
+		return errReadOnly
+	case code == sqlite3.NOTADB:
+		return errors.New("is not an SQLite database, or is encrypted")
+	case code == sqlite3.TOOBIG:
+		return fmt.Errorf("a value is larger than the limit of %d MiB", limits.QueryResultBytes>>20)
+	}
+	message := strings.TrimPrefix(strings.TrimPrefix(err.Error(), "sqlite3: "), "SQL logic error: ")
+	return errors.New(strings.TrimPrefix(message, "constraint failed: "))
+}

@@ -1,0 +1,104 @@
+package database
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/mcpscript/mcpscript/internal/builtin"
+)
+
+type transaction struct {
+	owner *builtin.Call
+	conn  conn
+	turn  gate // the owner's parallel branches share the connection
+}
+
+var errRolledBack = errors.New("the transaction was rolled back after an earlier statement failed\n" +
+	"to go on after an error, run that statement in a nested transaction(fn)")
+
+func (tx *transaction) use(ctx context.Context, work func(conn) error) error {
+	if err := tx.turn.enter(ctx); err != nil {
+		return err
+	}
+	defer tx.turn.leave()
+	if !tx.conn.inTransaction() {
+		return errRolledBack
+	}
+	return work(tx.conn)
+}
+
+// transactionOf returns the innermost transaction that c is in, or nil.
+func (db *DB) transactionOf(c *builtin.Call) *transaction {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	for _, tx := range slices.Backward(db.transactions) {
+		if c.Within(tx.owner) {
+			return tx
+		}
+	}
+	return nil
+}
+
+// Transaction runs body, with the script's turn, and commits unless it fails or
+// the call is stopped. Whatever c does on db meanwhile is part of it. One inside
+// another is a savepoint. begin replaces the statements that start an outermost
+// one, unless it is "".
+func (db *DB) Transaction(c *builtin.Call, begin string, body func() error) error {
+	outer := db.transactionOf(c)
+	return c.Wait(func() error {
+		if outer != nil {
+			return outer.use(c, func(cn conn) error { return db.savepoint(c, cn, body) })
+		}
+		if db.writers != nil {
+			if err := db.writers.enter(c); err != nil {
+				return err
+			}
+			defer db.writers.leave()
+		}
+		return db.use(c, func(cn conn) error { // which rolls back if need be
+			if err := cn.control(c, cmp.Or(begin, db.begin)); err != nil {
+				return err
+			}
+			if err := db.enclose(c, cn, body); err != nil {
+				return err
+			}
+			return cn.commit(c)
+		})
+	})
+}
+
+func (db *DB) savepoint(c *builtin.Call, cn conn, body func() error) error {
+	if err := cn.control(c, "SAVEPOINT mcpscript"); err != nil {
+		return err
+	}
+	err := db.enclose(c, cn, body)
+	if err == nil {
+		err = cn.control(c, "RELEASE mcpscript")
+	}
+	if err != nil && undo(cn, "ROLLBACK TO mcpscript; RELEASE mcpscript") != nil {
+		_ = undo(cn, "ROLLBACK") // the outer one must not commit half of this one
+	}
+	return err
+}
+
+// enclose runs body with c's statements going to cn.
+func (db *DB) enclose(c *builtin.Call, cn conn, body func() error) error {
+	tx := &transaction{c, cn, make(gate, 1)}
+	db.mu.Lock()
+	db.transactions = append(db.transactions, tx)
+	db.mu.Unlock()
+	defer func() {
+		db.mu.Lock()
+		defer db.mu.Unlock()
+		db.transactions = slices.DeleteFunc(db.transactions, func(other *transaction) bool { return other == tx })
+	}()
+	if err := cmp.Or(c.Work(body), c.Err()); err != nil {
+		return err
+	}
+	if !cn.inTransaction() {
+		return errRolledBack
+	}
+	return nil
+}

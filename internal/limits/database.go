@@ -1,0 +1,37 @@
+package limits
+
+import "time"
+
+const (
+	// QueryResultBytes is the most data that one query returns, counting 32 bytes
+	// for each value besides its text. It also bounds a statement, a parameter and
+	// any one value in SQLite. More is an error.
+	QueryResultBytes = 32 << 20
+
+	// DatabaseConnections is how many statements and transactions run at once on
+	// one open database. Further ones wait.
+	DatabaseConnections = 8
+
+	// DatabaseIdleConnections is how many unused connections one served file
+	// keeps, to all its databases. Past it the oldest is closed.
+	DatabaseIdleConnections = 16
+
+	// DatabaseIdleTime is how long an unused connection to a database is kept.
+	// Then it is closed.
+	DatabaseIdleTime = 60 * time.Second
+
+	// DatabaseLockWait is how long a statement waits for an SQLite file that
+	// another connection has locked. Past it the statement is an error.
+	DatabaseLockWait = 30 * time.Second
+
+	// DatabaseStopWait is how long a database has to stop a cancelled statement, or
+	// to roll back. Past it the connection is closed.
+	DatabaseStopWait = 500 * time.Millisecond
+
+	// StoreKeyBytes is the longest key in a store. A longer one is an error.
+	StoreKeyBytes = 1024
+
+	// StoreValueBytes is the largest value in a store, as it is encoded there. A
+	// larger one is an error.
+	StoreValueBytes = 16 << 20
+)
