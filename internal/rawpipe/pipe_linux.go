@@ -100,17 +100,23 @@ func (p *pipe) transfer(b []byte) (int, error) {
 	return p.n, nil
 }
 
+// writes orders what came before a write ahead of what follows the peer's reply.
+// Ordinary system calls tell the race detector so, and raw ones do not.
+var writes atomic.Uint64
+
 func (p *pipe) Read(b []byte) (int, error) {
 	n, err := p.transfer(b)
 	if n == 0 && err == nil && len(b) > 0 {
 		return 0, io.EOF
 	}
+	writes.Load()
 	keepPreempting()
 	p.growFor(n)
 	return n, err
 }
 
 func (p *pipe) Write(b []byte) (written int, err error) {
+	writes.Add(1)
 	p.growFor(len(b))
 	for written < len(b) && err == nil {
 		var n int
