@@ -1,0 +1,165 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"log"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A subject is a server to measure.
+type subject struct {
+	name string
+	argv []string
+}
+
+func (s subject) isOurs() bool  { return s.name == "star" || s.name == "lua" }
+func (s subject) isGo() bool    { return s.name == "gosdk" || s.name == "mcpgo" }
+func (s subject) isFloor() bool { return s.name == "floor" }
+func (s subject) isPeer() bool  { return !s.isOurs() && !s.isFloor() }
+
+func (s subject) with(args ...string) subject { return subject{s.name, slices.Concat(s.argv, args)} }
+
+// A server is a running subject.
+type server struct {
+	subject
+	cmd *exec.Cmd
+	in  io.WriteCloser
+	out *bufio.Reader
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+func must[T any](v T, err error) T {
+	check(err)
+	return v
+}
+
+const (
+	initialize  = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"drive","version":"1"}}}`
+	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
+)
+
+// start returns once the server has listed its tools.
+func start(sub subject) *server {
+	cmd := exec.Command(sub.argv[0], sub.argv[1:]...)
+	s := &server{sub, cmd, must(cmd.StdinPipe()), bufio.NewReaderSize(must(cmd.StdoutPipe()), 1<<16)}
+	check(cmd.Start())
+	must(io.WriteString(s.in, initialize+"\n"))
+	s.expect("")
+	must(io.WriteString(s.in, initialized+"\n"+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n"))
+	s.expect("")
+	return s
+}
+
+func (s *server) stop() {
+	_ = s.in.Close()
+	t := time.AfterFunc(3*time.Second, func() { _ = s.cmd.Process.Kill() })
+	_ = s.cmd.Wait()
+	t.Stop()
+}
+
+// expect reads the next response and verifies it.
+func (s *server) expect(want string) {
+	for {
+		line := must(s.out.ReadBytes('\n'))
+		if !bytes.Contains(line[:min(len(line), 60)], []byte(`"notifications/`)) {
+			s.verify(line, want)
+			return
+		}
+	}
+}
+
+// verify ends the run unless reply is a success that holds want.
+func (s subject) verify(reply []byte, want string) {
+	if s.isFloor() {
+		return
+	}
+	if !bytes.Contains(reply, []byte(`"result"`)) || !bytes.Contains(reply, []byte(want)) || bytes.Contains(reply, []byte(`"isError":true`)) {
+		log.Fatalf("%s: wrong reply: %.300s", s.name, reply)
+	}
+}
+
+// A job is a call, and what its reply must hold.
+type job struct{ tool, args, want string }
+
+func (j job) line(id int) []byte {
+	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", id+2, j.tool, j.args)
+}
+
+// serial returns the median milliseconds of one call, sending at most n within a second.
+func (s *server) serial(n int, j job) float64 {
+	var times []float64
+	for i, begin := 0, time.Now(); i < n && (i < 3 || time.Since(begin) < time.Second); i++ {
+		line := j.line(i)
+		t := time.Now()
+		must(s.in.Write(line))
+		s.expect(j.want)
+		times = append(times, millisecondsSince(t))
+	}
+	return median(times)
+}
+
+// window keeps width calls in flight for the given time and returns calls per second.
+func (s *server) window(width int, span time.Duration, j job) float64 {
+	slots, sent := make(chan struct{}, width), make(chan struct{}, width)
+	begin := time.Now()
+	go func() {
+		w := bufio.NewWriter(s.in)
+		for i := 0; i < width || time.Since(begin) < span; i++ {
+			if len(slots) == width {
+				check(w.Flush())
+			}
+			slots <- struct{}{}
+			must(w.Write(j.line(i)))
+			sent <- struct{}{}
+		}
+		check(w.Flush())
+		close(sent)
+	}()
+	n := 0
+	for range sent {
+		s.expect(j.want)
+		<-slots
+		n++
+	}
+	return float64(n) / time.Since(begin).Seconds()
+}
+
+// memoryMiB adds up a field of a file in /proc, over the server and its descendants.
+func (s *server) memoryMiB(file, field string) float64 {
+	return sumOverTree(strconv.Itoa(s.cmd.Process.Pid), file, field) / 1024
+}
+
+func sumOverTree(pid, file, field string) (sum float64) {
+	text, _ := os.ReadFile("/proc/" + pid + "/" + file)
+	if _, rest, ok := strings.Cut(string(text), "\n"+field+":"); ok {
+		sum = must(strconv.ParseFloat(strings.Fields(rest)[0], 64))
+	}
+	tasks, _ := os.ReadDir("/proc/" + pid + "/task")
+	for _, t := range tasks {
+		children, _ := os.ReadFile("/proc/" + pid + "/task/" + t.Name() + "/children")
+		for child := range strings.FieldsSeq(string(children)) {
+			sum += sumOverTree(child, file, field)
+		}
+	}
+	return sum
+}
+
+func millisecondsSince(t time.Time) float64 { return time.Since(t).Seconds() * 1000 }
+
+func median(figures []float64) float64 {
+	slices.Sort(figures)
+	return figures[len(figures)/2]
+}
