@@ -14,7 +14,7 @@ const languagePrelude = `local kept, L, R = {}, {3, 1, 2}, {x = 1, y = 2}
 G1, G2, GA = 5, 7, nil
 local meta = {}
 local function object(n) return setmetatable({n = n % 101}, meta) end
-local function n(v) return type(v) == "table" and v.n or tonumber(v) or #v end
+local function n(v) return type(v) == "table" and v.n or type(v) == "number" and v or #v end
 for i, event in ipairs{"add", "sub", "mul", "div", "mod", "pow", "concat"} do
 meta["__" .. event] = function(a, b) out(event, a, b) return object(n(a) * i + n(b)) end
 end
