@@ -30,7 +30,8 @@ func (a *app) serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve PATH… [-- args]",
 		Short: "Serve scripts to an MCP host",
-		Long: `Serve files or folders as one MCP server, on stdin and stdout.
+		Long: `Serve files or folders as one MCP server, on stdin and stdout, or with --http
+at /mcp. Over HTTP, clients must send MCPSCRIPT_TOKEN as a bearer token if it is set.
 
 A folder means the .star and .lua files directly in it, except tests and names
 that start with _ or a dot. The words after -- are the scripts' mcp.args.
@@ -38,20 +39,26 @@ A saved script is reloaded, and the client is told.`,
 		Example: `  mcpscript serve tools.star
   mcpscript serve tools.star more.lua --timeout 10s
   mcpscript serve filesystem.star -- ~/notes
-  mcpscript serve theirs.lua --sandbox --allow-net api.example.com`,
+  mcpscript serve theirs.lua --sandbox --allow-net api.example.com
+  mcpscript serve tools.star --http :8080`,
 	}
-	flags := addServeFlags(cmd)
+	flags, web := addServeFlags(cmd), addHTTPFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := flags.split(cmd, args)
 		if err != nil {
 			return err
 		}
-		return a.serve(cmd.Context(), flags, paths)
+		at, err := web.listen(cmd)
+		if err != nil {
+			return err
+		}
+		return a.serve(cmd.Context(), flags, paths, at)
 	}
 	return cmd
 }
 
-func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string) error {
+// serve uses stdio when at is nil.
+func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *endpoint) error {
 	flags.watch = !flags.noWatch
 	scripts, err := a.load(ctx, flags.scriptFlags, paths)
 	if err != nil {
@@ -69,6 +76,9 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string) erro
 		options.Trace = recorder.Session
 	}
 	server := mcp.NewServer(scripts, options)
+	if at != nil {
+		return a.serveHTTP(ctx, server, at)
+	}
 	if console.IsTerminal(os.Stdin) {
 		a.say("waiting for an MCP client on stdin: one JSON-RPC message a line. Ctrl-D ends it.\nTo see the tools, paste this:\n%s",
 			console.StyleFor(os.Stderr).Bold(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))

@@ -211,3 +211,10 @@ func Describe(m *jsonrpc.Message) (name, revision string) {
 	revision, _ = jsonrpc.String(jsonrpc.Member(m.Param("_meta"), metaRevision))
 	return name, revision
 }
+
+// DescribesClient reports whether the "_meta" of a request has the members that
+// a stateless revision requires.
+func DescribesClient(m *jsonrpc.Message) bool {
+	_, revision := Describe(m)
+	return revision != "" && jsonrpc.IsObject(jsonrpc.Member(m.Param("_meta"), metaCapabilities))
+}

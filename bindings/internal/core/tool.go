@@ -10,6 +10,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/mirror"
 	"github.com/mcpscript/mcpscript/internal/registry"
 	"github.com/mcpscript/mcpscript/internal/schema"
 	"github.com/mcpscript/mcpscript/internal/value"
@@ -65,6 +66,9 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 		return nil, err
 	}
 	tool.InputSchema = tool.Input.JSON
+	if _, err := mirror.Params(tool.InputSchema); err != nil {
+		return nil, err
+	}
 	if a.OutputSchema != nil {
 		if tool.Output, err = schema.Compile(a.OutputSchema); err != nil {
 			return nil, value.AtKey(err, "output_schema")

@@ -1,0 +1,118 @@
+package streamhttp
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// A Gate decides who may use a Server. The zero value lets in whoever asks for
+// a loopback name from no web page, or from one on loopback.
+type Gate struct {
+	token   []byte // its hash, so that comparing gives away not even the length
+	anyIP   bool
+	hosts   []string
+	origins []string
+}
+
+// RequireToken makes every request to Path need that bearer token.
+func (g *Gate) RequireToken(token string) {
+	sum := sha256.Sum256([]byte(token))
+	g.token = sum[:]
+}
+
+// AllowAddresses accepts any IP address as the Host. A web page reaches a server
+// that it should not by rebinding a name, and an address cannot be rebound.
+func (g *Gate) AllowAddresses() { g.anyIP = true }
+
+// AllowHost accepts a name as the Host, on any port.
+func (g *Gate) AllowHost(name string) error {
+	if name == "" || strings.ContainsAny(name, "/*@ ") {
+		return fmt.Errorf("%q is not a host's name, such as mcp.example.com", name)
+	}
+	g.hosts = append(g.hosts, hostname(name))
+	return nil
+}
+
+// AllowOrigin lets the web pages of one origin use the server.
+func (g *Gate) AllowOrigin(origin string) error {
+	u, err := url.Parse(strings.ToLower(origin))
+	if err != nil || u.Scheme == "" || u.Host == "" || strings.Contains(u.Host, "*") || len(u.Path) > len("/") {
+		return fmt.Errorf("%q is not an origin, such as https://app.example.com", origin)
+	}
+	// Browsers leave out the scheme's own port.
+	usual := map[string]string{"http": ":80", "https": ":443"}[u.Scheme]
+	g.origins = append(g.origins, u.Scheme+"://"+strings.TrimSuffix(u.Host, usual))
+	return nil
+}
+
+func (g *Gate) checkHost(host string) *refusal {
+	name := hostname(host)
+	if isLoopback(name) || slices.Contains(g.hosts, name) {
+		return nil
+	}
+	if _, err := netip.ParseAddr(name); err == nil && g.anyIP {
+		return nil
+	}
+	return refusef(http.StatusForbidden, "the Host %.200q is not allowed: if it is this server's name, serve with --http-host", name)
+}
+
+// checkOrigin also tells the browser when a page may read the answer. A page on
+// loopback gets no such leave unless it is named: it may be any program's.
+func (g *Gate) checkOrigin(answer http.Header, r *http.Request) *refusal {
+	for _, origin := range r.Header["Origin"] {
+		if slices.Contains(g.origins, strings.ToLower(origin)) {
+			answer.Set("Access-Control-Allow-Origin", origin)
+			answer.Set("Access-Control-Expose-Headers", sessionHeader+", WWW-Authenticate, Retry-After")
+			answer.Set("Vary", "Origin")
+		} else if u, err := url.Parse(origin); err != nil || !isLoopback(hostname(u.Host)) {
+			return refusef(http.StatusForbidden, "the Origin %.200q is not allowed: to let its pages in, serve with --http-origin", origin)
+		}
+	}
+	return nil
+}
+
+// allowPreflight counts only together with the headers of checkOrigin.
+func allowPreflight(answer http.Header, r *http.Request) {
+	answer.Set("Access-Control-Allow-Methods", "POST, GET, DELETE")
+	answer.Set("Access-Control-Allow-Headers", header(r, "Access-Control-Request-Headers"))
+	answer.Set("Access-Control-Max-Age", "3600")
+}
+
+func (g *Gate) checkToken(answer http.Header, r *http.Request) *refusal {
+	if g.token == nil {
+		return nil
+	}
+	scheme, token, _ := strings.Cut(header(r, "Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		answer.Set("WWW-Authenticate", "Bearer")
+		return refusef(http.StatusUnauthorized, `send the server's MCPSCRIPT_TOKEN in the header "Authorization: Bearer TOKEN"`)
+	}
+	if sum := sha256.Sum256([]byte(strings.TrimSpace(token))); subtle.ConstantTimeCompare(sum[:], g.token) != 1 {
+		answer.Set("WWW-Authenticate", `Bearer error="invalid_token"`)
+		return refusef(http.StatusUnauthorized, "the bearer token is not the server's MCPSCRIPT_TOKEN")
+	}
+	return nil
+}
+
+// hostname returns the name in host or host:port, in one spelling.
+func hostname(host string) string {
+	if name, _, err := net.SplitHostPort(host); err == nil {
+		host = name
+	}
+	return strings.ToLower(strings.TrimSuffix(strings.Trim(host, "[]"), "."))
+}
+
+func isLoopback(name string) bool {
+	if name == "localhost" {
+		return true
+	}
+	address, err := netip.ParseAddr(name)
+	return err == nil && address.IsLoopback()
+}
