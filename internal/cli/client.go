@@ -14,8 +14,9 @@ import (
 
 // A client talks to scripts through the protocol, as a host would, but inside this process.
 type client struct {
-	session *mcp.Session
-	lastID  int
+	session      *mcp.Session
+	lastID       int
+	capabilities []byte // the server's
 	// hear gets the server's notifications and requests, and returns a request's result.
 	hear func(ctx context.Context, method string, params value.Dict) value.Dict
 }
@@ -27,11 +28,16 @@ func (a *app) connect(ctx context.Context, scripts decl.Backend, capabilities ..
 	for _, name := range capabilities {
 		declared.Set(name, value.Dict{})
 	}
-	_, err := c.request(ctx, "initialize", value.Dict{
+	result, err := c.request(ctx, "initialize", value.Dict{
 		value.F("protocolVersion", value.String(c.session.Revision())), value.F("capabilities", declared),
 		value.F("clientInfo", value.Dict{value.F("name", value.String("mcpscript")), value.F("version", value.String(version()))}),
 	})
-	return c, err
+	if err != nil {
+		c.session.Close()
+		return nil, err
+	}
+	c.capabilities = jsonrpc.Member(result, "capabilities")
+	return c, nil
 }
 
 // request returns a result exactly as the server sent it.

@@ -62,10 +62,10 @@ func (h *host) request(ctx context.Context, scripts decl.Backend, method string,
 		params.Set("_meta", value.Dict{value.F("progressToken", value.Int(1))})
 	}
 	c, err := h.connect(ctx, scripts, capabilities...)
-	defer c.session.Close()
 	if err != nil {
 		return nil, err
 	}
+	defer c.session.Close()
 	c.hear = h.hear
 	return c.request(ctx, method, params)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/jsonrpc"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -48,18 +49,20 @@ Piped, each is one line: kind, name, parameters and description, between tabs.`,
 
 func (a *app) listJSON(ctx context.Context, scripts decl.Backend) error {
 	c, err := a.connect(ctx, scripts)
-	defer c.session.Close()
 	if err != nil {
 		return err
 	}
+	defer c.session.Close()
 	var lists value.Dict
 	for _, list := range []struct{ method, key string }{
 		{"tools/list", "tools"}, {"resources/list", "resources"},
 		{"resources/templates/list", "resourceTemplates"}, {"prompts/list", "prompts"},
 	} {
-		items, err := c.allPages(ctx, list.method, list.key)
-		if err != nil {
-			return err
+		var items value.List
+		if capability, _, _ := strings.Cut(list.method, "/"); jsonrpc.Member(c.capabilities, capability) != nil {
+			if items, err = c.allPages(ctx, list.method, list.key); err != nil {
+				return err
+			}
 		}
 		lists.Set(list.key, items)
 	}
