@@ -160,16 +160,16 @@ func TestMessagesFitTheOfficialSchemas(t *testing.T) {
 }
 
 // officialSchema reads a revision's schema from the folder that MCP_SCHEMA_DIR
-// names, or from one beside the checkout. The schemas allow any extra field, so
+// names. The schemas allow any extra field, so
 // it closes the types that we fill in, to catch a field from a later revision.
 func officialSchema(t *testing.T, revision string) func(definition string, text []byte) error {
 	dir := os.Getenv("MCP_SCHEMA_DIR")
 	if dir == "" {
-		dir = filepath.Join(testkit.Root(), "..", "shared", "mcp-schema")
+		t.Skip("this test needs the official schemas, as REVISION.json in $MCP_SCHEMA_DIR")
 	}
 	text, err := os.ReadFile(filepath.Join(dir, revision+".json"))
 	if err != nil {
-		testkit.Missing(t, "the official schemas, as REVISION.json in $MCP_SCHEMA_DIR")
+		t.Fatal(err)
 	}
 	var root jsonschema.Schema
 	if err := json.Unmarshal(text, &root); err != nil {
