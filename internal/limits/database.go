@@ -8,6 +8,11 @@ const (
 	// any one value in SQLite. More is an error.
 	QueryResultBytes = 32 << 20
 
+	// MemoryDatabaseBytes is the largest database that sql keeps in memory. A
+	// statement that would pass it is an error. Any one SQLite connection may use
+	// twice this much memory.
+	MemoryDatabaseBytes = 128 << 20
+
 	// DatabaseConnections is how many statements and transactions run at once on
 	// one open database. Further ones wait.
 	DatabaseConnections = 8
@@ -24,8 +29,8 @@ const (
 	// another connection has locked. Past it the statement is an error.
 	DatabaseLockWait = 30 * time.Second
 
-	// DatabaseStopWait is how long a database has to stop a cancelled statement, or
-	// to roll back. Past it the connection is closed.
+	// DatabaseStopWait is how long a database has, once a call is stopped, to end
+	// its statement and then to roll back. Past it the connection is closed.
 	DatabaseStopWait = 500 * time.Millisecond
 
 	// StoreKeyBytes is the longest key in a store. A longer one is an error.

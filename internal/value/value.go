@@ -36,6 +36,13 @@ type Sink interface {
 	Handle(h Handle) error
 }
 
+// A StrictSink is a Sink that must not get a number's text in place of a key
+// that is a number. A walk that meets such a key fails with its error.
+type StrictSink interface {
+	Sink
+	KeyIsNotString() error
+}
+
 // A Handle is a value that is not data: a function or a builtin's object.
 type Handle interface {
 	Value

@@ -40,7 +40,7 @@ func (db *DB) use(ctx context.Context, work func(conn) error) error {
 	if err != nil {
 		return err
 	}
-	defer db.release(cn, p)
+	defer db.release(ctx, cn, p)
 	return work(cn)
 }
 
@@ -83,8 +83,8 @@ func (db *DB) idleOrNew(ctx context.Context) (conn, error) {
 }
 
 // release takes a connection back, and rolls back what was left unfinished.
-func (db *DB) release(cn conn, p *pin) {
-	clean := !cn.inTransaction() || undo(cn, "ROLLBACK") == nil
+func (db *DB) release(ctx context.Context, cn conn, p *pin) {
+	clean := !cn.inTransaction() || undo(ctx, cn, "ROLLBACK") == nil
 	switch {
 	case p != nil:
 		if !clean {
@@ -100,11 +100,12 @@ func (db *DB) release(cn conn, p *pin) {
 	}
 }
 
-// undo runs a rollback, which must go ahead even for a call that was stopped.
-func undo(cn conn, text string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), limits.DatabaseStopWait)
+// undo runs a rollback, which gets a little longer than the call that needs it.
+func undo(ctx context.Context, cn conn, text string) error {
+	extended, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	return cn.control(ctx, text)
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(limits.DatabaseStopWait, cancel) })()
+	return cn.control(extended, text)
 }
 
 func (db *DB) pin(cn conn) {

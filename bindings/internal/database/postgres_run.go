@@ -85,7 +85,7 @@ func (cn *postgresConn) runAndUndo(ctx context.Context, t translation, s stateme
 		return Result{}, err
 	}
 	result, err := cn.runOne(ctx, t, s)
-	if undo(cn, end) != nil {
+	if undo(ctx, cn, end) != nil {
 		cn.close()
 	}
 	return result, err

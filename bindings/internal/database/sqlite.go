@@ -62,6 +62,8 @@ func connectFile(ctx context.Context, path string, flags sqlite3.OpenFlag, r rul
 	switch {
 	case err == nil && info.IsDir():
 		return nil, errors.New("is a folder, not a database")
+	case err == nil && info.Size() == 1: // SQLite would take it for empty, and overwrite it
+		return nil, explainSQLite(sqlite3.NOTADB, r.mode)
 	case err != nil && r.mode == ReadOnly:
 		return nil, errors.Unwrap(err)
 	case err != nil:
@@ -96,6 +98,12 @@ func (db *DB) openMemory(c *builtin.Call, mode Mode) error {
 	} else {
 		cn, err := connectSQLite(c, Memory, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE, r)
 		if err != nil {
+			return err
+		}
+		// A full database is an error to recover from; running out of memory is not.
+		const pageBytes = 4096
+		if err := cn.control(c, fmt.Sprint("PRAGMA max_page_count = ", limits.MemoryDatabaseBytes/pageBytes)); err != nil {
+			cn.close()
 			return err
 		}
 		db.pin(cn)

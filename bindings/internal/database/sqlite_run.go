@@ -136,6 +136,8 @@ func explainSQLite(err error, mode Mode) error {
 		return errReadOnly
 	case code == sqlite3.NOTADB:
 		return errors.New("is not an SQLite database, or is encrypted")
+	case code == sqlite3.FULL:
+		return fmt.Errorf("the disk or the database is full\none in memory holds %d MiB", limits.MemoryDatabaseBytes>>20)
 	case code == sqlite3.TOOBIG:
 		return fmt.Errorf("a value is larger than the limit of %d MiB", limits.QueryResultBytes>>20)
 	}

@@ -77,8 +77,8 @@ func (db *DB) savepoint(c *builtin.Call, cn conn, body func() error) error {
 	if err == nil {
 		err = cn.control(c, "RELEASE mcpscript")
 	}
-	if err != nil && undo(cn, "ROLLBACK TO mcpscript; RELEASE mcpscript") != nil {
-		_ = undo(cn, "ROLLBACK") // the outer one must not commit half of this one
+	if err != nil && undo(c, cn, "ROLLBACK TO mcpscript; RELEASE mcpscript") != nil {
+		_ = undo(c, cn, "ROLLBACK") // the outer one must not commit half of this one
 	}
 	return err
 }

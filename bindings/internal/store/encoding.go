@@ -48,6 +48,10 @@ func (e *encoder) BeginDict(int) error        { return e.put("{") }
 func (e *encoder) Key(key string) error       { return e.String(key) }
 func (e *encoder) EndDict() error             { return e.put("}") }
 
+func (e *encoder) KeyIsNotString() error {
+	return errors.New("a key that is not a string would come back as one\nconvert it with str in Starlark, or tostring in Lua")
+}
+
 func (e *encoder) Handle(h value.Handle) error {
 	if record, ok := h.(value.Record); ok {
 		if data, ok := record.Data(); ok {

@@ -140,6 +140,11 @@ func (w *walker) list(items []lua.LValue) error {
 }
 
 func (w *walker) dict(t *lua.LTable) error {
+	if p := lua51.PartsOf(t); len(p.Other) > 0 || slices.ContainsFunc(p.Array, func(v lua.LValue) bool { return v != lua.LNil }) {
+		if strict, ok := w.sink.(value.StrictSink); ok {
+			return strict.KeyIsNotString()
+		}
+	}
 	if err := w.sink.BeginDict(len(lua51.PartsOf(t).Named)); err != nil {
 		return err
 	}

@@ -147,6 +147,11 @@ func (w *walker) dict(d *starlark.Dict) error {
 		return err
 	}
 	for k, item := range d.Entries() {
+		if _, isString := k.(starlark.String); !isString {
+			if strict, ok := w.sink.(value.StrictSink); ok {
+				return strict.KeyIsNotString()
+			}
+		}
 		key, err := keyText(d, k)
 		if err == nil {
 			err = w.sink.Key(key)

@@ -1,0 +1,66 @@
+ADA = {"name": "Ada", "entityType": "person", "observations": ["Writes programs"]}
+ENGINE = {"name": "Engine", "entityType": "machine", "observations": []}
+WORKS = {"from": "Ada", "to": "Engine", "relationType": "works_on"}
+
+def serve(name: str = "graph.db"):
+    test.serve(args=[fs.join(test.dir(), name)])
+
+def fill():
+    serve()
+    test.call("create_entities", {"entities": [ADA, ENGINE]})
+    test.call("create_relations", {"relations": [WORKS]})
+
+def graph() -> dict:
+    return test.call("read_graph").structured
+
+def test_the_graph_outlasts_a_restart():
+    fill()
+    serve()
+    test.equal(graph(), {"entities": [ADA, ENGINE], "relations": [WORKS]})
+    test.equal(json.decode(test.read("memory://knowledge-graph")["text"]), graph())
+
+def test_duplicates_are_skipped():
+    fill()
+    loom = ENGINE | {"name": "Loom"}
+    test.equal(test.call("create_entities", {"entities": [ADA, loom, loom]}).structured, {"entities": [loom]})
+    test.equal(test.call("create_relations", {"relations": [WORKS]}).structured, {"relations": []})
+    added = test.call("add_observations", {"observations": [{"entityName": "Ada", "contents": ["Writes programs", "Rides"]}]})
+    test.equal(added.structured, {"results": [{"entityName": "Ada", "addedObservations": ["Rides"]}]})
+
+def test_a_failed_call_changes_nothing():
+    fill()
+    observations = [{"entityName": name, "contents": ["New"]} for name in ["Ada", "Nobody"]]
+    test.contains(test.fails("add_observations", {"observations": observations}).text, "Nobody not found")
+    test.contains(test.fails("create_entities", {"entities": [{"name": "Half"}]}).text, "entityType")
+    test.equal(graph()["entities"], [ADA, ENGINE])
+
+def test_search_and_open():
+    fill()
+    test.equal(test.call("search_nodes", {"query": "PROGRAM"}).structured, {"entities": [ADA], "relations": [WORKS]})
+    test.equal(test.call("open_nodes", {"names": ["Engine", "Nobody"]}).structured, {"entities": [ENGINE], "relations": [WORKS]})
+
+def test_deleting():
+    fill()
+    test.call("delete_observations", {"deletions": [{"entityName": "Ada", "observations": ["Writes programs"]}]})
+    test.call("delete_relations", {"relations": [WORKS]})
+    test.equal(graph(), {"entities": [ADA | {"observations": []}, ENGINE], "relations": []})
+    test.call("create_relations", {"relations": [WORKS]})
+    test.call("delete_entities", {"entityNames": ["Ada"]})
+    test.equal(graph(), {"entities": [ENGINE], "relations": []})
+
+def test_the_reference_servers_file_is_taken_over():
+    path = fs.join(test.dir(), "memory.jsonl")
+    text = "\ufeff" + json.encode({"type": "entity"} | ADA) + "\r\n\r\n" + json.encode({"type": "relation"} | WORKS)
+    fs.write(path, text)
+    test.serve(env={"MEMORY_FILE_PATH": path})
+    test.call("create_entities", {"entities": [ENGINE]})
+    test.equal(graph(), {"entities": [ADA, ENGINE], "relations": [WORKS]})
+    test.call("delete_entities", {"entityNames": ["Ada", "Engine"]})
+    serve("memory.jsonl")
+    test.equal(graph(), {"entities": [], "relations": []})
+    test.equal(fs.read_bytes(path), bytes(text))
+
+def test_a_damaged_line_is_named():
+    fs.write(fs.join(test.dir(), "memory.jsonl"), json.encode({"type": "entity"} | ADA) + '\n{"type": "ent')
+    serve("memory.jsonl")
+    test.contains(test.fails("create_entities", {"entities": [ENGINE]}).text, "memory.jsonl:2")
