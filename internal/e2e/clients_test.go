@@ -43,8 +43,7 @@ type goClient struct {
 }
 
 //nolint:staticcheck // sampling and roots are deprecated, and still served
-func connectGoClient(t *testing.T, script, revision string) *goClient {
-	transport := &sdk.CommandTransport{Command: serveEverything(t, script)}
+func connectGoClient(t *testing.T, transport sdk.Transport, revision string) *goClient {
 	ctx, cancel := context.WithTimeout(context.Background(), testkit.Patience)
 	t.Cleanup(cancel)
 	c := &goClient{t: t, ctx: ctx, heard: make(chan string, 1<<16)}
@@ -110,11 +109,24 @@ func (c *goClient) provoke(word, tool, arguments string) {
 	}
 }
 
-//nolint:staticcheck // logging is deprecated, and still served
 func TestGoClient(t *testing.T) {
+	driveGoClient(t, func(t *testing.T, script string) sdk.Transport {
+		return &sdk.CommandTransport{Command: serveEverything(t, script)}
+	})
+}
+
+func TestGoClientOverHTTP(t *testing.T) {
+	driveGoClient(t, func(t *testing.T, script string) sdk.Transport {
+		_, server := testkit.ServeHTTP(t, nil, wireFile(script), "--", t.TempDir())
+		return &sdk.StreamableClientTransport{Endpoint: server.URL, HTTPClient: server.Client}
+	})
+}
+
+//nolint:staticcheck // logging is deprecated, and still served
+func driveGoClient(t *testing.T, serve func(t *testing.T, script string) sdk.Transport) {
 	for _, revision := range []string{"2025-06-18", "2025-11-25", "2026-07-28"} {
 		withEverything(t, revision, func(t *testing.T, script string) {
-			c := connectGoClient(t, script, revision)
+			c := connectGoClient(t, serve(t, script), revision)
 			ctx := c.ctx
 			c.has(`"protocolVersion":"`+revision, `"name":"everything"`)(c.InitializeResult(), nil)
 			c.has(`"name":"add"`, `"name":"survey"`)(c.ListTools(ctx, nil))

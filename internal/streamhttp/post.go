@@ -1,6 +1,7 @@
 package streamhttp
 
 import (
+	"context"
 	"net/http"
 	"time"
 
@@ -131,10 +132,13 @@ func (e *exchange) run() {
 
 func (e *exchange) deliver(d delivery) {
 	for _, message := range d.messages {
-		if acceptsStream(e.r) {
+		switch {
+		case !acceptsStream(e.r):
+			e.decline(message, needsStream().err.Message)
+		case e.r.Context().Err() != nil:
+			e.decline(message, "it has closed the connection")
+		default:
 			e.w.event(message)
-		} else {
-			e.decline(message)
 		}
 	}
 	if d.finished {
@@ -146,9 +150,10 @@ func (e *exchange) deliver(d delivery) {
 
 // decline fails a question that cannot reach the client, rather than leave the
 // call to wait for its timeout.
-func (e *exchange) decline(message []byte) {
+func (e *exchange) decline(message []byte, why string) {
 	if question := jsonrpc.Parse(message); question.IsRequest() {
-		_, _ = e.session.Exchange(e.r.Context(), needsStream().err.Answer(question.ID), nil) // a response has no answer
+		failure := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: why}
+		_, _ = e.session.Exchange(context.Background(), failure.Answer(question.ID), nil) // a response has no answer
 	}
 }
 
