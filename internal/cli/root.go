@@ -69,7 +69,6 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("mcpscript {{.Version}}\n")
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		a.serveCommand(),

@@ -7,6 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpscript/mcpscript/internal/console"
+	"github.com/mcpscript/mcpscript/internal/gcpace"
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/mcp"
 	"github.com/mcpscript/mcpscript/internal/trace"
 )
@@ -59,6 +61,7 @@ A saved script is reloaded, and the client is told.`,
 
 // serve uses stdio when at is nil.
 func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *endpoint) error {
+	gcpace.KeepRoom(uint64(min(flags.maxMemory/8, limits.GarbageBytes)))
 	flags.watch = !flags.noWatch
 	scripts, err := a.load(ctx, flags.scriptFlags, paths)
 	if err != nil {

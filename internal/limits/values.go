@@ -38,3 +38,7 @@ const ToolTimeout = 30 * 24 * time.Hour
 // LeastMemoryBytes is the lowest --max-memory, since an idle worker needs about
 // half of it. A lower one is refused.
 const LeastMemoryBytes = 32 << 20
+
+// GarbageBytes is how much garbage each process lets pile up on a small heap, or
+// an eighth of the memory limit if that is less. Past it Go collects.
+const GarbageBytes = 32 << 20

@@ -80,3 +80,22 @@ func TestNestingLimit(t *testing.T) {
 		t.Errorf("got %v, want a nesting error", err)
 	}
 }
+
+func BenchmarkStrings(b *testing.B) {
+	for name, unit := range map[string]string{"prose": "a line of \"text\", 32 bytes ok\n", "json": `{"id":12,"name":"item 12","tags":["a","b"]},`, "cjk": "日本語のテキスト。"} {
+		text := strings.Repeat(unit, 1<<20/len(unit))
+		quoted := AppendString(nil, text)
+		for job, run := range map[string]func(){
+			"check":  func() { _ = Check(quoted) },
+			"decode": func() { s := Scan(quoted); _, _ = s.String() },
+			"encode": func() { quoted = AppendString(quoted[:0], text) },
+		} {
+			b.Run(name+"/"+job, func(b *testing.B) {
+				b.SetBytes(int64(len(text)))
+				for b.Loop() {
+					run()
+				}
+			})
+		}
+	}
+}

@@ -41,6 +41,7 @@ func compile(source script.File, names *scope) (*file, *syntax.File, []*builtin.
 	if err != nil {
 		return f, nil, []*builtin.Error{f.syntaxError(err, string(plain))}
 	}
+	nameTemplates(tree)
 	f.code, err = starlark.FileProgram(tree, names.declare)
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		return f, tree, f.resolveErrors(list, tree, names)

@@ -40,6 +40,10 @@ func (s *scope) declare(name string) bool {
 	if s.values.Has(name) {
 		return true
 	}
+	if literal, ok := strings.CutPrefix(name, templatePrefix); ok {
+		s.values[name] = template{starlark.String(literal)}
+		return true
+	}
 	m := s.module(name)
 	if m != nil {
 		s.values[name] = newModule(m, s.script)
@@ -59,7 +63,7 @@ func (s *scope) all() []string {
 	for _, m := range s.modules {
 		names = append(names, m.Name)
 	}
-	return names
+	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, templatePrefix) })
 }
 
 func printValues(t *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {

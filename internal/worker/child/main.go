@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/engine"
+	"github.com/mcpscript/mcpscript/internal/gcpace"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/process"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
@@ -84,6 +85,7 @@ func serve() error {
 func limitMemory(limit int64) {
 	// Collect harder near the limit, so that garbage does not pass it.
 	debug.SetMemoryLimit(limit / 4 * 3)
+	gcpace.KeepRoom(uint64(min(limit/8, limits.GarbageBytes)))
 	// A stack grows by doubling. Stopping it early lets runaway recursion be told from other use of memory.
 	debug.SetMaxStack(int(min(limit/4, limits.WorkerStackBytes)))
 	setBackstop(limit)

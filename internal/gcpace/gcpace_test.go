@@ -1,0 +1,28 @@
+package gcpace
+
+import (
+	"runtime"
+	"runtime/metrics"
+	"testing"
+	"time"
+)
+
+func TestThePaceFollowsTheLiveHeap(t *testing.T) {
+	t.Setenv("GOGC", "")
+	await := func(want uint64) {
+		t.Helper()
+		sample := []metrics.Sample{{Name: "/gc/gogc:percent"}}
+		for start := time.Now(); time.Since(start) < time.Minute; runtime.GC() {
+			if metrics.Read(sample); sample[0].Value.Uint64() == want {
+				return
+			}
+		}
+		t.Fatalf("GOGC is %d, want %d", sample[0].Value.Uint64(), want)
+	}
+	KeepRoom(32 << 20)
+	await(800)
+	large := make([]byte, 64<<20)
+	await(100)
+	runtime.KeepAlive(large)
+	await(800)
+}
