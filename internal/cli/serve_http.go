@@ -36,8 +36,8 @@ func addHTTPFlags(cmd *cobra.Command) *httpFlags {
 
 // An endpoint is an address that is open, and who may use it.
 type endpoint struct {
-	net.Listener
-	gate *streamhttp.Gate
+	listener net.Listener
+	gate     *streamhttp.Gate
 }
 
 // listen returns nil when the flags ask for stdio.
@@ -109,10 +109,10 @@ func (h *httpFlags) gate(host string, loopback bool) (*streamhttp.Gate, error) {
 }
 
 func (a *app) serveHTTP(ctx context.Context, scripts *mcp.Server, at *endpoint) error {
-	server := streamhttp.NewServer(scripts, at.gate, a.stderr)
+	server := streamhttp.NewServer(scripts, at.listener, at.gate, a.stderr)
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(at.Listener) }()
-	a.say("serving http://%s%s", at.Addr(), streamhttp.Path)
+	go func() { failed <- server.Serve() }()
+	a.say("serving http://%s%s", at.listener.Addr(), streamhttp.Path)
 
 	var err error
 	select {

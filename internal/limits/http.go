@@ -47,6 +47,10 @@ const (
 	// open. Past it the id gets 404, which tells the client to initialize again.
 	ServeSessionLife = 24 * time.Hour
 
+	// ServeLinger is the time that an open connection may still bring one request
+	// after SIGTERM or SIGINT, so that one which a proxy has just sent is served.
+	ServeLinger = 500 * time.Millisecond
+
 	// ServeDrain is the time that running calls have to answer after SIGTERM or
 	// SIGINT over HTTP. Past it they are stopped and answered with an error.
 	ServeDrain = 25 * time.Second

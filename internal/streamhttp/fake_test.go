@@ -28,6 +28,7 @@ type rig struct {
 	catalog  *decl.Catalog
 	calls    chan *manualCall
 	announce func(what string)
+	shutDown func()
 }
 
 type manualCall struct {
@@ -65,25 +66,24 @@ func (r *rig) Start(request *decl.Request, l decl.Listener) decl.Running {
 func newRig(t *testing.T, adjust func(*Server)) *rig {
 	t.Parallel()
 	r := &rig{calls: make(chan *manualCall, 16), catalog: &decl.Catalog{Tools: []decl.Tool{{Name: "routed", InputSchema: []byte(routedSchema)}}}}
-	r.server = NewServer(mcp.NewServer(r, mcp.Options{}), &Gate{}, io.Discard)
-	if adjust != nil {
-		adjust(r.server)
-	}
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
+	r.server = NewServer(mcp.NewServer(r, mcp.Options{}), listener, &Gate{}, io.Discard)
+	if adjust != nil {
+		adjust(r.server)
+	}
 	var serving sync.WaitGroup
 	serving.Go(func() {
-		if err := r.server.Serve(listener); err != nil {
+		if err := r.server.Serve(); err != nil {
 			t.Error(err)
 		}
 	})
+	r.shutDown = sync.OnceFunc(func() { r.server.Shutdown(t.Context()) })
 	t.Cleanup(func() {
-		now, cancel := context.WithCancel(context.Background())
-		cancel()
 		s := r.server
-		s.Shutdown(now)
+		r.shutDown()
 		serving.Wait()
 		for name, q := range map[string]*quota{"connections": &s.connections, "requests": &s.requests, "streams": &s.streams, "bodies": &s.bodies, "unsent": &s.unsent} {
 			awaitUsed(t, name, q, 0)

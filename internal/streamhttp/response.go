@@ -36,6 +36,7 @@ func busy(what string) *refusal {
 type response struct {
 	http.ResponseWriter
 	stall     time.Duration
+	draining  <-chan struct{}
 	streaming bool
 	broken    bool
 }
@@ -58,8 +59,17 @@ func (w *response) json(status int, body []byte) {
 
 func (w *response) whole(status int, body []byte) {
 	w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
-	w.WriteHeader(status)
+	w.begin(status)
 	w.send(body)
+}
+
+func (w *response) begin(status int) {
+	select {
+	case <-w.draining:
+		w.Header().Set("Connection", "close")
+	default:
+	}
+	w.WriteHeader(status)
 }
 
 // stream makes the response an event stream, unless it is one already.
@@ -69,7 +79,7 @@ func (w *response) stream() {
 		w.Header().Set("Content-Type", streamType)
 		w.Header().Set("Cache-Control", "no-cache, no-transform")
 		w.Header().Set("X-Accel-Buffering", "no")
-		w.WriteHeader(http.StatusOK)
+		w.begin(http.StatusOK)
 	}
 }
 

@@ -24,28 +24,33 @@ const healthPath = "/healthz"
 type Server struct {
 	mcp       *mcp.Server
 	gate      *Gate
+	listener  net.Listener
 	http      http.Server
 	sessions  sessionTable
 	mirrors   atomic.Pointer[mirrors]
 	stall     time.Duration
 	keepAlive time.Duration
+	linger    time.Duration
 
 	connections, requests, streams quota
 	bodies, unsent                 quota // in bytes
 
+	handling atomic.Int64  // HTTP requests of any kind
 	draining chan struct{} // closed when streams are to end
 	stopping chan struct{} // closed when calls are to end too
 }
 
-// NewServer returns a Server for the requests that gate lets in. It reports
-// trouble with connections to stderr.
-func NewServer(server *mcp.Server, gate *Gate, stderr io.Writer) *Server {
+// NewServer returns a Server for the requests on listener that gate lets in. It
+// reports trouble with connections to stderr.
+func NewServer(server *mcp.Server, listener net.Listener, gate *Gate, stderr io.Writer) *Server {
 	s := &Server{
 		mcp:         server,
 		gate:        gate,
+		listener:    listener,
 		sessions:    sessionTable{life: limits.ServeSessionLife, byID: map[string]*session{}},
 		stall:       limits.ServeStall,
 		keepAlive:   limits.ServeKeepAlive,
+		linger:      limits.ServeLinger,
 		connections: quota{limit: limits.ServeConnections},
 		requests:    quota{limit: limits.ServeRequests},
 		streams:     quota{limit: limits.ServeStreams},
@@ -64,30 +69,35 @@ func NewServer(server *mcp.Server, gate *Gate, stderr io.Writer) *Server {
 	return s
 }
 
-// Serve accepts connections until Shutdown, and closes listener.
-func (s *Server) Serve(listener net.Listener) error {
+// Serve accepts connections until Shutdown.
+func (s *Server) Serve() error {
 	s.http.ReadTimeout = s.stall // net/http lifts it once a body has been read
-	if err := s.http.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+	if err := s.http.Serve(s.listener); !errors.Is(err, net.ErrClosed) && !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}
 	return nil
 }
 
-// Shutdown takes no more requests, ends the streams, and waits for the calls in
+// Shutdown closes the listener, ends the streams, and waits for the calls in
 // flight. When ctx ends first, they are stopped and answered with an error.
 func (s *Server) Shutdown(ctx context.Context) {
+	_ = s.listener.Close() // it is closed already if Serve failed
 	close(s.draining)
 	for _, session := range s.sessions.all() {
-		session.Drain() // an answer to a question would be a new request
+		session.Drain() // an answer to a question would need a new connection
 	}
-	err := s.http.Shutdown(ctx)
+	// net/http's own Shutdown drops requests that are on their way over an open
+	// connection, and a proxy cannot tell whether those ran.
+	for start := time.Now(); ctx.Err() == nil && s.connections.used.Load() > 0; time.Sleep(10 * time.Millisecond) {
+		if s.handling.Load() == 0 && time.Since(start) >= s.linger {
+			break
+		}
+	}
 	close(s.stopping)
-	if err != nil {
-		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), limits.SignalGrace)
-		defer cancel()
-		_ = s.http.Shutdown(last) // whoever has not taken the error by now loses it
-		_ = s.http.Close()
-	}
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), limits.SignalGrace)
+	defer cancel()
+	_ = s.http.Shutdown(last) // whoever has not taken an answer by then loses it
+	_ = s.http.Close()
 	for _, session := range s.sessions.all() {
 		s.sessions.end(session)
 	}
@@ -104,7 +114,9 @@ func (s *Server) countConnection(conn net.Conn, state http.ConnState) {
 }
 
 func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
-	out := &response{ResponseWriter: w, stall: s.stall}
+	s.handling.Add(1)
+	defer s.handling.Add(-1)
+	out := &response{ResponseWriter: w, stall: s.stall, draining: s.draining}
 	if why := s.route(out, r); why != nil {
 		out.refuse(why)
 	}
