@@ -25,6 +25,10 @@ def imported() -> dict:
     def add(line: str):
         item = json.decode(line)
         part, fields = {"entity": ("entities", ENTITY), "relation": ("relations", RELATION)}[item["type"]]
+        for field, schema in fields.items():
+            texts = item[field] if schema == TEXTS else [item[field]]
+            if any([type(text) != "string" for text in texts]):
+                fail("not text")
         graph[part].append(only(fields, item))
 
     for number, line in enumerate(strings.lines(text), 1):

@@ -61,6 +61,8 @@ def test_the_reference_servers_file_is_taken_over():
     test.equal(fs.read_bytes(path), bytes(text))
 
 def test_a_damaged_line_is_named():
-    fs.write(fs.join(test.dir(), "memory.jsonl"), json.encode({"type": "entity"} | ADA) + '\n{"type": "ent')
     serve("memory.jsonl")
-    test.contains(test.fails("create_entities", {"entities": [ENGINE]}).text, "memory.jsonl:2")
+    good = {"type": "entity"} | ADA
+    for line in ['{"type": "ent', json.encode(good | {"name": None}), json.encode(good | {"observations": "one"})]:
+        fs.write(fs.join(test.dir(), "memory.jsonl"), json.encode(good) + "\n" + line)
+        test.contains(test.fails("create_entities", {"entities": [ENGINE]}).text, "memory.jsonl:2")

@@ -79,6 +79,7 @@ func explainConnect(err error, config *pgconn.Config) error {
 		cause = network.Err.Error()
 	} else if inner := errors.Unwrap(err); inner != nil {
 		cause, _, _ = strings.Cut(inner.Error(), "\n")
+		cause = strings.TrimPrefix(cause, address+" ("+config.Host+"): ")
 	}
 	return fmt.Errorf("cannot connect to PostgreSQL at %s: %s", address, cause)
 }
