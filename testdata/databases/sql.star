@@ -29,6 +29,7 @@ def check_values(name: str):
 def check_mistakes(name: str):
     db = fresh(name)
     fails("takes 2 parameter(s), got 1", db.query, "SELECT ?, ?", 1)
+    fails("spread a list", db.query, "SELECT ?, ?", [1, 2])
     fails("parameter", db.query, "SELECT ?")
     fails("more than one statement", db.query, "SELECT 1; DELETE FROM t")
     fails("more than one statement", db.exec, "DELETE FROM t WHERE n = ?; SELECT 1", 1)

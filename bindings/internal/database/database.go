@@ -100,8 +100,11 @@ var (
 	errClosed  = errors.New("this was opened in memory during an earlier call, and ended with it\nopen it at the top level of the script to keep it")
 )
 
-func errParamCount(want, got int) error {
-	return fmt.Errorf("the statement takes %d parameter(s), got %d\npass one argument for each ?, after the text", want, got)
+func errParamCount(want int, got []value.Value, advice string) error {
+	if len(got) == 1 && got[0].Kind() == value.KindList {
+		advice = "; spread a list with *values in Starlark, or table.unpack(values) in Lua"
+	}
+	return fmt.Errorf("the statement takes %d parameter(s), got %d\npass one argument for each ?, after the text%s", want, len(got), advice)
 }
 
 // opened is what a script has open.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -41,7 +40,7 @@ func (cn *postgresConn) check(t translation, s statement) error {
 	case len(t.statements) > 1 && cn.readOnly:
 		return errors.New("a read-only database takes one statement at a time")
 	case t.params != len(s.params):
-		return fmt.Errorf("%w; write ?? for the operator ?", errParamCount(t.params, len(s.params)))
+		return errParamCount(t.params, s.params, "; write ?? for the operator ?")
 	case t.usesStream:
 		return errors.New("COPY FROM STDIN and COPY TO STDOUT are not supported\nuse INSERT or SELECT")
 	case !slices.ContainsFunc(t.statements, controlsTransaction):

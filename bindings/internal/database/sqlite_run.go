@@ -41,7 +41,7 @@ func (cn *sqliteConn) runFirst(text string, s statement, result *Result) (rest s
 		return "", errSeveral
 	}
 	if stmt.BindCount() != len(s.params) {
-		return "", errParamCount(stmt.BindCount(), len(s.params))
+		return "", errParamCount(stmt.BindCount(), s.params, "")
 	}
 	for i, param := range s.params {
 		if err := bind(stmt, i+1, param); err != nil {
