@@ -56,7 +56,11 @@ func (h *httpFlags) listen(cmd *cobra.Command) (*endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.ListenTCP("tcp", address)
+	network := "tcp"
+	if address.IP.To4() != nil {
+		network = "tcp4" // or 0.0.0.0 would open IPv6 too
+	}
+	listener, err := net.ListenTCP(network, address)
 	if err != nil {
 		return nil, fmt.Errorf("--http %s: %w\nchoose another port, or :0 for any that is free", h.address, err)
 	}
