@@ -52,7 +52,7 @@ func (e Encoder) Tool(r Result) ([]byte, error) {
 	}
 	dst = append(dst, `"content":[`...)
 	if structured != nil && (r.Blocks == nil || len(r.Blocks) == 0 && !e.Features.Has(decl.Structured)) {
-		dst = append(rawjson.AppendBytes(append(dst, `{"type":"text","text":`...), structured), '}')
+		dst = append(rawjson.AppendQuoted(append(dst, `{"type":"text","text":`...), structured), '}')
 	}
 	for _, b := range r.Blocks {
 		if dst, err = e.appendBlock(appendComma(dst), b); err != nil {

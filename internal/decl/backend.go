@@ -8,7 +8,7 @@ type Backend interface {
 	// Catalog returns what is served now, without waiting.
 	Catalog() *Catalog
 	// Start begins a request, and does not wait for the scripts, even when they
-	// are stuck. It copies what it needs of req before it returns. It owns the
+	// are stuck. It keeps req.Arguments, which must not change. It owns the
 	// timeout. It may call the Listener before it returns.
 	Start(req *Request, l Listener) Running
 	// OnChange sets the function that hears of changes, from mcp.changed or a

@@ -13,6 +13,7 @@ import (
 )
 
 var seeds = []string{
+	`"\n a long \"one\", with \\\\ in it \\\" and \t\r\n, then \u00e9 and \/ more \\"`,
 	`{"a":[1,-2.5e+3,true,false,null],"b":{"c":"d"}}`, ` [ ] `, `{}`, `-0`, `0.1E9`, `01`, `1.`, `[1,]`, `{"a":1,}`,
 	`"plain text that is longer than a word"`, `"\"\\\/\b\f\n\r\t\u00e9\ud83d\ude00"`, `"\ud83d"`, `"\ude00\ud83d\u0041"`,
 	`"é€😀 and more text` + "\u2028" + `"`, "\"\xff\"", "\"a\x01\"", `"\x"`, `"\u12"`, "\x00", "",
@@ -38,6 +39,13 @@ func agree(t *testing.T, data []byte) {
 	wantQuoted := strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`).Replace(string(quoted))
 	if got := AppendBytes(nil, data); string(got) != wantQuoted {
 		t.Fatalf("AppendBytes(%q) = %s, want %s", data, got, wantQuoted)
+	}
+	if got := AppendString(make([]byte, 1, 40), string(data))[1:]; string(got) != wantQuoted {
+		t.Fatalf("AppendString(%q) = %s, want %s", data, got, wantQuoted)
+	}
+	compact := []byte(strings.Repeat(wantQuoted, 1+len(data)%8))
+	if twice, _ := jsontext.AppendQuote(nil, compact); !bytes.Equal(AppendQuoted(nil, compact), twice) {
+		t.Fatalf("AppendQuoted(%s) = %s, want %s", compact, AppendQuoted(nil, compact), twice)
 	}
 }
 
@@ -67,6 +75,9 @@ func TestEveryByteAtEveryPlaceInAWord(t *testing.T) {
 	for b := range 256 {
 		for at := range 17 {
 			agree(t, []byte(`"`+strings.Repeat("!", at)+string([]byte{byte(b)})+`#]n#]n#]n"`))
+			for _, escaper := range []string{"", `\`} {
+				agree(t, []byte(`"\n`+strings.Repeat("!", at)+escaper+string([]byte{byte(b)})+`#]n#]n#]n"`))
+			}
 		}
 	}
 }
@@ -84,10 +95,11 @@ func TestNestingLimit(t *testing.T) {
 func BenchmarkStrings(b *testing.B) {
 	for name, unit := range map[string]string{"prose": "a line of \"text\", 32 bytes ok\n", "json": `{"id":12,"name":"item 12","tags":["a","b"]},`, "cjk": "日本語のテキスト。"} {
 		text := strings.Repeat(unit, 1<<20/len(unit))
-		quoted := AppendString(nil, text)
+		quoted, room := AppendString(nil, text), make([]byte, 0, 4<<20)
 		for job, run := range map[string]func(){
 			"check":  func() { _ = Check(quoted) },
 			"decode": func() { s := Scan(quoted); _, _ = s.String() },
+			"twice":  func() { _ = AppendQuoted(room, quoted) },
 			"encode": func() { quoted = AppendString(quoted[:0], text) },
 		} {
 			b.Run(name+"/"+job, func(b *testing.B) {

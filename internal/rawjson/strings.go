@@ -3,7 +3,6 @@ package rawjson
 import (
 	"encoding/binary"
 	"math/bits"
-	"slices"
 	"unicode/utf16"
 	"unicode/utf8"
 	"unsafe"
@@ -11,14 +10,18 @@ import (
 
 const notUTF8 = "a byte that is not UTF-8"
 
-// plainRun returns the index of the first byte from i on that a JSON string
-// cannot simply hold: a quote, a backslash, a control or a non-ASCII byte.
-func plainRun(data []byte, i int) int {
+// notPlain flags the bytes of a word that a JSON string cannot simply hold:
+// quotes, backslashes, controls and non-ASCII bytes. A borrow can flag a later
+// byte wrongly, but never the first one.
+func notPlain(w uint64) uint64 {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	return (w | (w - ones*' ') | ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones)) & highs
+}
+
+// plainRun returns the index of the first byte from i on that is not plain.
+func plainRun(data []byte, i int) int {
 	for ; i+8 <= len(data); i += 8 {
-		w := binary.LittleEndian.Uint64(data[i:])
-		// A borrow can flag a later byte wrongly, but never the first one.
-		if m := (w | (w - ones*' ') | ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones)) & highs; m != 0 {
+		if m := notPlain(binary.LittleEndian.Uint64(data[i:])); m != 0 {
 			return i + bits.TrailingZeros64(m)/8
 		}
 	}
@@ -33,8 +36,46 @@ func plainRun(data []byte, i int) int {
 // unescaped maps the letter after a backslash to its byte.
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
 
-// escaped maps a byte to the letter that follows its backslash.
-var escaped = [utf8.RuneSelf]byte{'"': '"', '\\': '\\', '\b': 'b', '\f': 'f', '\n': 'n', '\r': 'r', '\t': 't'}
+// The states of escapedRun. Each is the place of its next state in a transition.
+const (
+	stopped      = 0
+	inText       = 6
+	afterEscaper = 12
+)
+
+var transitions = func() (table [256]uint64) {
+	for c := range table {
+		table[c] = uint64(isPlain[c]) * inText << inText
+		if unescaped[c] != 0 {
+			table[c] |= inText << afterEscaper
+		}
+	}
+	table['\\'] |= afterEscaper << inText
+	return table
+}()
+
+// escapedRun skips whole words of plain bytes and two-byte escapes. Text with one
+// escape has many, and a shift for each byte is quicker than stopping at each.
+func escapedRun(data []byte, i int) int {
+	state := uint64(inText)
+	for ; i+8 <= len(data); i += 8 {
+		w := (*[8]byte)(data[i:])
+		if state == inText && notPlain(binary.LittleEndian.Uint64(w[:])) == 0 {
+			continue
+		}
+		step := func(from uint64, c byte) uint64 { return transitions[c] >> (from & 63) }
+		half := step(step(step(step(state, w[0]), w[1]), w[2]), w[3])
+		next := step(step(step(step(half, w[4]), w[5]), w[6]), w[7]) & 63
+		if next == stopped {
+			break
+		}
+		state = next
+	}
+	if state == afterEscaper {
+		return i - 1
+	}
+	return i
+}
 
 // quoted checks a string and returns what is between its quotes.
 func (s *Scanner) quoted() (body []byte, hasEscapes bool, err error) {
@@ -55,7 +96,7 @@ func (s *Scanner) quoted() (body []byte, hasEscapes bool, err error) {
 		case c == '\\':
 			hasEscapes = true
 			if i+1 < len(data) && unescaped[data[i+1]] != 0 {
-				i += 2
+				i = escapedRun(data, i+2)
 			} else if codeUnit(data[i:]) >= 0 {
 				i += 6
 			} else {
@@ -137,39 +178,4 @@ func codeUnit(b []byte) rune {
 		}
 	}
 	return r
-}
-
-// AppendString appends text as a JSON string. Bytes that are not UTF-8 become
-// U+FFFD. U+2028 and U+2029 are escaped, since some line readers split on them.
-func AppendString(dst []byte, text string) []byte {
-	return AppendBytes(dst, unsafe.Slice(unsafe.StringData(text), len(text)))
-}
-
-// AppendBytes is AppendString for a byte slice, which may be an earlier part of dst.
-func AppendBytes(dst, text []byte) []byte {
-	const hex = "0123456789abcdef"
-	dst = append(slices.Grow(dst, len(text)+len(text)/4+2), '"')
-	start := 0
-	for i := plainRun(text, 0); i < len(text); i = plainRun(text, i) {
-		r, size := rune(text[i]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRune(text[i:])
-			if size > 1 && r != '\u2028' && r != '\u2029' {
-				i += size
-				continue
-			}
-		}
-		dst = append(dst, text[start:i]...)
-		switch {
-		case r == utf8.RuneError:
-			dst = utf8.AppendRune(dst, r)
-		case r < utf8.RuneSelf && escaped[r] != 0:
-			dst = append(dst, '\\', escaped[r])
-		default:
-			dst = append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
-		}
-		i += size
-		start = i
-	}
-	return append(append(dst, text[start:]...), '"')
 }

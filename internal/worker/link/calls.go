@@ -9,15 +9,15 @@ import (
 // Signal encodes a frame that has no body.
 func Signal(kind Kind, call uint64) Message { return begin(kind, call, 0).end(nil) }
 
-// EncodeRequest copies all of r.
+// EncodeRequest keeps r.Arguments, and copies the rest of r.
 func EncodeRequest(call uint64, r *decl.Request) Message {
 	const numbers = 32
 	room := numbers + len(r.Name) + len(r.ID) + len(r.Revision) +
-		len(r.Meta) + len(r.Client) + len(r.Capabilities) + len(r.Arguments)
+		len(r.Meta) + len(r.Client) + len(r.Capabilities)
 	return begin(Request, call, room).
 		number(uint64(r.Method)).number(uint64(r.Features)).number(uint64(r.LogLevel)).flag(r.WantsProgress).
 		text(r.Name).text(r.ID).text(r.Revision).
-		bytes(r.Meta).bytes(r.Client).bytes(r.Capabilities).bytes(r.Arguments).end(nil)
+		bytes(r.Meta).bytes(r.Client).bytes(r.Capabilities).number(uint64(len(r.Arguments))).end(r.Arguments)
 }
 
 // Request decodes a Request frame.
