@@ -80,6 +80,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.docCommand(),
 		a.installCommand(),
 		a.uninstallCommand(),
+		a.portCommand(),
 	)
 	return root
 }

@@ -102,6 +102,7 @@ type Resource struct {
 	Variables []string // of a template; none for a plain resource
 	Completes bool     // some variable can be completed
 	At        Position
+	Source    Span // zero for fixed content
 }
 
 // A Prompt is a declared prompt.
@@ -111,6 +112,7 @@ type Prompt struct {
 	Arguments []PromptArgument
 	Completes bool // some argument can be completed
 	At        Position
+	Source    Span
 }
 
 // A PromptArgument is one parameter of a Prompt.

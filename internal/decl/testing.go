@@ -15,3 +15,7 @@ const (
 // TestProxyVariable names the variable that sends all of a server's HTTP to a
 // test's canned replies. Unlike HTTP_PROXY, it covers loopback too.
 const TestProxyVariable = "MCPSCRIPT_TEST_PROXY"
+
+// TestDirVariable names the variable that tells a server the test's temporary
+// folder. A ported server grants that folder to the script that it forwards to.
+const TestDirVariable = "MCPSCRIPT_TEST_DIR"

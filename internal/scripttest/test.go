@@ -169,7 +169,7 @@ func (t *test) startServer(ctx context.Context, s settings) (err error) {
 		// Our own server enforces each tool's timeout, which may be longer.
 		argv, patience = slices.Concat(t.Serve, []string{"--allow-write", t.Dir, t.script, "--"}, s.Args), 0
 	}
-	env := os.Environ()
+	env := append(os.Environ(), decl.TestDirVariable+"="+t.Dir)
 	if !s.Network {
 		env = append(env, t.web.environment()...)
 	}

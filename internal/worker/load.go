@@ -174,10 +174,10 @@ func changedLists(before, after *decl.Catalog) (lists []string) {
 	if !sameListed(before.Tools, after.Tools, func(t *decl.Tool) { t.At, t.Source, t.Timeout = decl.Position{}, decl.Span{}, 0 }) {
 		lists = append(lists, "tools")
 	}
-	if !sameListed(before.Resources, after.Resources, func(r *decl.Resource) { r.At = decl.Position{} }) {
+	if !sameListed(before.Resources, after.Resources, func(r *decl.Resource) { r.At, r.Source = decl.Position{}, decl.Span{} }) {
 		lists = append(lists, "resources")
 	}
-	if !sameListed(before.Prompts, after.Prompts, func(p *decl.Prompt) { p.At = decl.Position{} }) {
+	if !sameListed(before.Prompts, after.Prompts, func(p *decl.Prompt) { p.At, p.Source = decl.Position{}, decl.Span{} }) {
 		lists = append(lists, "prompts")
 	}
 	return lists

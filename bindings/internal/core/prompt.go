@@ -26,7 +26,7 @@ func declarePrompt(c *builtin.Call, a promptArgs) (value.Value, error) {
 		return nil, err
 	}
 	prompt := &registry.Prompt{Function: a.Fn, Prompt: decl.Prompt{
-		Name: names.Name, Title: names.Title, Description: names.Description, At: c.Thread.Caller(),
+		Name: names.Name, Title: names.Title, Description: names.Description, At: c.Thread.Caller(), Source: sig.Source,
 	}}
 	if prompt.Input, err = schema.Infer(sig, a.Params); err != nil {
 		return nil, err

@@ -87,6 +87,7 @@ func bindContent(r *registry.Resource, fixed value.Value, complete value.Dict) (
 func bindFunction(r *registry.Resource, fn builtin.Function, complete value.Dict) (err error) {
 	sig := fn.Signature()
 	r.Function, r.Name, r.Description = fn, cmp.Or(r.Name, sig.Name), cmp.Or(r.Description, sig.Doc)
+	r.Source = sig.Source
 	var forKwargs value.Dict
 	if sig.Open {
 		for _, name := range r.Variables {
