@@ -198,6 +198,7 @@ for reader in [
 ]:
     mcp.tool(reader, read_only=True, open_world=False)
 
+mcp.tool(read_text_file, name="read_file", description="Deprecated: use read_text_file.", read_only=True, open_world=False)
 mcp.tool(write_file, read_only=False, idempotent=True, destructive=True, open_world=False)
 mcp.tool(edit_file, params={"edits": {"items": EDIT}}, read_only=False, idempotent=False, destructive=True, open_world=False)
 mcp.tool(create_directory, read_only=False, idempotent=True, destructive=False, open_world=False)

@@ -11,6 +11,7 @@ def test_write_move_and_read():
     test.call("write_file", {"path": "notes/a.txt", "content": "héllo"})
     test.call("move_file", {"source": "notes", "destination": "kept"})
     test.equal(read("kept/a.txt"), "héllo")
+    test.equal(test.call("read_file", {"path": "kept/a.txt"}).text, "héllo")
     test.equal(test.call("list_directory", {"path": "."}).text, "[DIR] kept")
 
 def test_nothing_outside_the_folder():
