@@ -22,8 +22,9 @@ type source struct {
 // A pattern is a compiled source.
 type pattern struct {
 	re      *regexp.Regexp
-	names   []string // of the script's groups, from group 0
-	endings bool     // re also has groups named endGroup
+	names   []string     // of the script's groups, from group 0
+	endings bool         // re also has groups named endGroup
+	words   *wordMachine // nil unless the pattern has Unicode word boundaries
 }
 
 var cache struct {
@@ -56,7 +57,7 @@ func (s source) compile() (*pattern, error) {
 	if len(s.text) > limits.PatternBytes {
 		return nil, fmt.Errorf("the pattern is longer than the limit of %d bytes", limits.PatternBytes)
 	}
-	expr, err := translate(s.text, s.flags)
+	expr, flags, err := translate(s.text, s.flags)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,18 @@ func (s source) compile() (*pattern, error) {
 		return nil, err
 	}
 	names := slices.DeleteFunc(slices.Clone(re.SubexpNames()), func(name string) bool { return name == endGroup })
-	return &pattern{re: re, names: names, endings: len(names) <= re.NumSubexp()}, nil
+	p := &pattern{re: re, names: names, endings: len(names) <= re.NumSubexp()}
+	if flags&ascii == 0 && strings.Contains(strings.ToLower(expr), `\b`) {
+		p.words = newWordMachine(re.String(), re.NumSubexp())
+	}
+	return p, nil
+}
+
+func (p *pattern) spans(text string, n int) [][]int {
+	if p.words != nil && strings.ContainsFunc(text, isWideLetter) {
+		return p.words.findAll(text, n)
+	}
+	return p.re.FindAllStringSubmatchIndex(text, n)
 }
 
 // find returns the first n matches in text, or all of them if n is 0.
@@ -85,7 +97,7 @@ func (p *pattern) find(text string, n int) ([]match, error) {
 	if n == 0 || n > limits.TextPieces {
 		n = limits.TextPieces + 1
 	}
-	found := p.re.FindAllStringSubmatchIndex(text, n)
+	found := p.spans(text, n)
 	if len(found) > limits.TextPieces {
 		return nil, fmt.Errorf("more than the limit of %d matches", limits.TextPieces)
 	}

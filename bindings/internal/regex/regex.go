@@ -14,7 +14,7 @@ func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "re",
 		Doc: "Regular expressions with Python's syntax and argument order. They run on RE2, in linear time, so there are no lookarounds or backreferences. " +
-			"`\\w`, `\\d` and `\\s` know Unicode; `\\b` knows only ASCII. Write a pattern as `r\"\\d+\"` in Starlark and `[[\\d+]]` in Lua.",
+			"`\\w`, `\\d`, `\\s` and `\\b` know Unicode. Write a pattern as `r\"\\d+\"` in Starlark and `[[\\d+]]` in Lua.",
 		Funcs: []*builtin.Func{
 			builtin.Define("search", "re.Match | None", "Finds the first match anywhere in the text.", first("", "")),
 			builtin.Define("match", "re.Match | None", "Matches at the start of the text.", first(`\A`, "")),
@@ -45,7 +45,7 @@ func flagConstants() []builtin.Constant {
 	add(multiline, "M", "MULTILINE", "A flag: `^` and `$` match at every line.")
 	add(dotAll, "S", "DOTALL", "A flag: `.` matches a newline too.")
 	add(verbose, "X", "VERBOSE", "A flag: white space and `#` comments in the pattern are ignored.")
-	add(ascii, "A", "ASCII", "A flag: `\\w`, `\\d` and `\\s` match only ASCII.")
+	add(ascii, "A", "ASCII", "A flag: `\\w`, `\\d`, `\\s` and `\\b` know only ASCII.")
 	return constants
 }
 

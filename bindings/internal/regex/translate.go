@@ -35,9 +35,10 @@ type translator struct {
 	inClass bool
 }
 
-func translate(text string, flags int) (string, error) {
+// translate also returns the flags, with those that the pattern sets itself.
+func translate(text string, flags int) (string, int, error) {
 	if flags&^(ignoreCase|multiline|dotAll|verbose|ascii) != 0 {
-		return "", fmt.Errorf("flags: %d is not a sum of re.I, re.M, re.S, re.X and re.A", flags)
+		return "", 0, fmt.Errorf("flags: %d is not a sum of re.I, re.M, re.S, re.X and re.A", flags)
 	}
 	t := translator{rest: text, flags: flags}
 	if inline := inlineFlags().FindStringSubmatch(text); inline != nil {
@@ -53,10 +54,10 @@ func translate(text string, flags int) (string, error) {
 	}
 	for t.rest != "" {
 		if err := t.step(); err != nil {
-			return "", err
+			return "", 0, err
 		}
 	}
-	return t.out.String(), nil
+	return t.out.String(), t.flags, nil
 }
 
 // replace writes with in place of the next n bytes.
