@@ -8,6 +8,10 @@ const DecodeBytes = 128 << 20
 // held as a tree, many times their size. A longer one is an error.
 const DocumentBytes = 8 << 20
 
+// DocumentNodes is the most elements in a page, or items and keys in a YAML or
+// TOML text, where they are counted by their punctuation. More is an error.
+const DocumentNodes = 1_000_000
+
 // BuiltTextBytes is the longest text that an encoder, `re.sub` or a function of
 // `strings` builds. A longer one is an error.
 const BuiltTextBytes = 64 << 20
@@ -28,7 +32,7 @@ const PatternCache = 128
 const TextPieces = 2_000_000
 
 // TableCells is the most cells in a CSV text, or in the tables of a page that
-// becomes Markdown, counting those that fill out short rows. More is an error.
+// becomes Markdown, counting blank lines and the cells that fill out short rows. More is an error.
 const TableCells = 10_000_000
 
 // MarkdownDepth is how deeply lists, quotes and tables may nest in a page that

@@ -85,6 +85,9 @@ func (args decodeCSVArgs) scanner() (csvScanner, error) {
 	if strings.HasPrefix(text, "PK\x03\x04") || strings.HasPrefix(string(args.Text), "\xd0\xcf\x11\xe0") {
 		return csvScanner{}, errors.New("this is a workbook or an archive, not text\nsave the sheet as CSV")
 	}
+	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > limits.TableCells {
+		return csvScanner{}, tooManyCells()
+	}
 	// Old Windows programs end a file with Ctrl-Z, and some pad it.
 	s := csvScanner{rest: strings.TrimRight(text, "\x1a\x00"), line: 1, separator: args.Separator}
 	for strings.IndexAny(s.rest, "\r\n") == 0 && args.Skip == nil {

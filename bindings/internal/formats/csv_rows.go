@@ -47,8 +47,7 @@ func (s csvScanner) rows(most int) ([]csvRow, error) {
 	var rows []csvRow
 	afterBlank := false
 	for s.rest != "" && len(rows) < most {
-		if s.rest[0] == '\n' || s.rest[0] == '\r' {
-			s.skipLine()
+		if s.skipBlankLines() {
 			afterBlank = true
 			continue
 		}
@@ -63,6 +62,20 @@ func (s csvScanner) rows(most int) ([]csvRow, error) {
 		afterBlank = row.width() == 0
 	}
 	return rows, nil
+}
+
+// skipBlankLines passes over lines of spaces without building their rows.
+func (s *csvScanner) skipBlankLines() bool {
+	end := 0
+	for i := 0; i < len(s.rest); i++ {
+		if c := s.rest[i]; c == '\n' || c == '\r' && !strings.HasPrefix(s.rest[i:], "\r\n") {
+			end, s.line = i+1, s.line+1
+		} else if c != ' ' && c != '\t' && c != '\r' {
+			break
+		}
+	}
+	s.rest = s.rest[end:]
+	return end > 0
 }
 
 func (s *csvScanner) row() (csvRow, error) {

@@ -188,3 +188,12 @@ func FuzzDecoders(f *testing.F) {
 		Call(t, JSONModule(), "decode", text)
 	})
 }
+
+func TestTooManyItemsAreRefusedBeforeParsing(t *testing.T) {
+	flow := "[" + strings.Repeat("1,", 1_000_001) + "]"
+	Call(t, YAMLModule(), "decode", flow).Fails("limit of 1000000 items")
+	Call(t, YAMLModule(), "decode", strings.Repeat("-\n", 1_000_001)).Fails("limit of 1000000 items")
+	Call(t, TOMLModule(), "decode", "a = "+flow).Fails("limit of 1000000 items")
+	Call(t, CSVModule(), "decode", "a,b"+strings.Repeat("\n", 10_000_001)).Fails("limit of 10000000 cells")
+	Call(t, CSVModule(), "decode", "a,b\r\n \r\n\t\n\r1,2,3\n4,5\n6,7").Fails("line 5 has 3 cells")
+}

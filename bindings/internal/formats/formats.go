@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/textfile"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
@@ -28,6 +29,20 @@ func (a decodeArgs) read(maxBytes int) (string, error) {
 		return text, nil
 	}
 	return text[:len(text)-len(start)] + "\n" + body, nil
+}
+
+// readDocument is read for a format whose parser builds a whole tree and cannot
+// be stopped. Each item or key of the format comes with one of the marks.
+func (a decodeArgs) readDocument(marks ...string) (string, error) {
+	text, err := a.read(limits.DocumentBytes)
+	nodes := 0
+	for _, mark := range marks {
+		nodes += strings.Count(text, mark)
+	}
+	if err == nil && nodes > limits.DocumentNodes {
+		err = fmt.Errorf("more than the limit of %d items and keys\nJSON and CSV can hold more", limits.DocumentNodes)
+	}
+	return text, err
 }
 
 // withSpaceHint points out a no-break space, which text pasted from a web page

@@ -31,7 +31,7 @@ func TOMLModule() *builtin.Module {
 // decodeTOML reads the text twice: the library's parser keeps the order, and
 // its decoder knows the rules.
 func decodeTOML(_ *builtin.Call, args decodeArgs) (value.Value, error) {
-	text, err := args.read(limits.DocumentBytes)
+	text, err := args.readDocument(",", "=", "\n[")
 	if err != nil {
 		return nil, err
 	}

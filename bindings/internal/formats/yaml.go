@@ -36,7 +36,7 @@ type decodeYAMLArgs struct {
 }
 
 func decodeYAML(_ *builtin.Call, args decodeYAMLArgs) (value.Value, error) {
-	text, err := args.read(limits.DocumentBytes)
+	text, err := args.readDocument(",", "[", "{", "?", ": ", ":\t", ":\r", ":\n", "- ", "-\t", "-\r", "-\n")
 	if err != nil {
 		return nil, err
 	}

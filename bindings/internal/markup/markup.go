@@ -55,6 +55,9 @@ func (a pageArg) parse() (*html.Node, error) {
 			text = "<table>" + text
 		}
 	}
+	if err := checkSize(text); err != nil {
+		return nil, err
+	}
 	page, err := html.Parse(strings.NewReader(text))
 	if err != nil {
 		return nil, fmt.Errorf("the elements are nested too deeply to read (%w)", err)

@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -52,4 +53,18 @@ func TestLimits(t *testing.T) {
 	Call(t, Module(), "markdown", strings.Repeat("<blockquote>", 100)).Fails("deeper than 64")
 	Call(t, Module(), "markdown", "<table><tr>"+strings.Repeat("<td>", 5000)+strings.Repeat("<tr><td>", 5000)).Fails("cells")
 	Call(t, Module(), "select", strings.Repeat("x", 9<<20), "a").Fails("8 MiB")
+}
+
+func TestUnclosedTagsCannotMultiply(t *testing.T) {
+	var bold, cells strings.Builder
+	for i := range 400 {
+		fmt.Fprintf(&bold, `<b id="%d">`, i)
+		fmt.Fprintf(&cells, `<td><b id="%d">`, i)
+	}
+	paragraphs := strings.Repeat("<p>x", 3000)
+	Call(t, Module(), "select", "<p>"+bold.String()+paragraphs, "a").Fails("limit of 1000000 elements")
+	Call(t, Module(), "select", strings.Repeat("<br>", 1_000_001), "a").Fails("limit of 1000000 elements")
+	// A cell ends its tags, and so does an end tag.
+	Call(t, Module(), "select", "<table>"+cells.String()+"</table>"+paragraphs, "a").Is("[]")
+	Call(t, Module(), "select", bold.String()+strings.Repeat("</b>", 400)+paragraphs, "a").Is("[]")
 }
