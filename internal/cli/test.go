@@ -30,7 +30,9 @@ func (a *app) testCommand() *cobra.Command {
 
 tools_test.star tests the tools.star beside it, through the protocol, with a
 fresh server for each test. A PATH is a test, a script, or a folder to search;
-by default this one. "mcpscript doc test" lists what a test can call.`,
+by default this one. "mcpscript doc test" lists what a test can call.
+
+The server uses its real files and databases: point it at test.dir() instead.`,
 		Example: `  mcpscript test
   mcpscript test tools.star --run add
   mcpscript test tools_test.star --against ./ported/server`,

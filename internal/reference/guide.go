@@ -2,6 +2,7 @@ package reference
 
 import (
 	_ "embed"
+	"slices"
 	"strings"
 )
 
@@ -11,44 +12,68 @@ import (
 var guide string
 
 // Guide returns the whole API in little space, for a person or a model that is
-// to write a script.
+// to write a script: every signature, and a doc only where one says too little.
 func (api API) Guide() string {
 	var b strings.Builder
 	b.WriteString(guide + "\n## Builtins\n\n" + notation + "\n")
 	for _, s := range api.sections() {
-		if s.isType {
-			b.WriteString("\n" + s.name + ": " + oneLine(s.doc) + "\n")
-		} else {
+		if s.isType && len(s.members) > 0 {
+			b.WriteString("- " + s.name + " has " + signatures(s, s.members) + "\n")
+		} else if !s.isType {
 			b.WriteString("\n### " + s.title() + "\n" + oneLine(s.doc) + "\n")
-		}
-		explained := map[string]bool{}
-		for _, m := range s.members {
-			name := m.fullName()
-			if s.isType {
-				name = "." + m.name
+			if plain := slices.DeleteFunc(slices.Clone(s.members), needsDoc); len(plain) > 0 {
+				b.WriteString("- " + signatures(s, plain) + "\n")
 			}
-			b.WriteString("- `" + m.signature(name) + "` " + oneLine(m.doc) + argumentNotes(m, explained) + "\n")
+		}
+		for _, m := range s.members {
+			if needsDoc(m) && !s.isType {
+				b.WriteString("- " + signatures(s, []member{m}) + " " + oneLine(m.doc) + callbackNotes(m) + "\n")
+			} else if notes := callbackNotes(m); notes != "" {
+				b.WriteString("  - In `." + m.name + "`," + notes + "\n")
+			}
 		}
 	}
 	return b.String()
 }
 
-// argumentNotes explains m's arguments, except those that the module has
-// explained already and those whose doc is too short to add to their name.
-func argumentNotes(m member, explained map[string]bool) string {
-	const fewestWords = 5
-	text := ""
+// needsDoc reports whether m's signature hides what a caller must know: the
+// keys of its result, when it calls a function, or whatever a test builtin does.
+func needsDoc(m member) bool {
+	return m.fn != nil && (m.owner == "test" || m.owner == "" || strings.Contains(m.typ, "dict") || callbackNotes(m) != "")
+}
+
+// callbackNotes explains those of m's arguments that are functions.
+func callbackNotes(m member) (text string) {
 	for _, p := range m.params() {
-		note := " `" + p.Name + "`: " + strings.TrimSuffix(oneLine(p.Doc), ".") + "."
-		if len(strings.Fields(p.Doc)) >= fewestWords && !explained[note] {
-			text, explained[note] = text+note, true
+		if strings.Contains(p.Type, "function") && m.owner != "" {
+			text += " `" + p.Name + "`: " + strings.TrimSuffix(oneLine(p.Doc), ".") + "."
 		}
 	}
 	return text
 }
 
-const notation = "Signatures are in Starlark's notation, and `name=` marks an optional argument. " +
-	"Lua passes those in a trailing table: `mcp.tool(add, name=\"sum\")` is `mcp.tool(add, {name = \"sum\"})`."
+// signatures lists members on one line. Neighbours with one signature share it.
+func signatures(s section, members []member) string {
+	var b strings.Builder
+	for i, m := range members {
+		name := m.fullName()
+		if s.isType {
+			name = "." + m.name
+		}
+		switch {
+		case i == len(members)-1:
+			b.WriteString("`" + m.signature(name) + "`")
+		case m.signature("") == members[i+1].signature(""):
+			b.WriteString("`" + name + "` / ")
+		default:
+			b.WriteString("`" + m.signature(name) + "`, ")
+		}
+	}
+	return b.String()
+}
+
+const notation = "Signatures are in Starlark's notation: `name=` marks an optional argument, and names joined by / share a signature. " +
+	"Lua passes optional arguments in a trailing table: `mcp.tool(add, name=\"sum\")` is `mcp.tool(add, {name = \"sum\"})`."
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 

@@ -147,7 +147,27 @@ func TestMarkdownKeepsDocsAsText(t *testing.T) {
 }
 
 func TestGuideHasEverySignature(t *testing.T) {
-	wantAll(t, sample().Guide(), "## Grants", "`web.get(url, end=True, headers=) -> web.Page`", "`.status: int` The code.")
+	wantAll(t, sample().Guide(), "## Grants", "`web.get(url, end=True, headers=) -> web.Page`", "web.Page has `.status: int`, `.find(key, default=) -> any`")
+	api := Builtins()
+	guide := api.Guide()
+	for _, s := range api.sections() {
+		for _, m := range s.members {
+			if s.isType {
+				wantAll(t, guide, "`."+m.name)
+			} else {
+				wantAll(t, guide, "`"+m.fullName())
+			}
+		}
+	}
+	wantAll(t, guide, "`http.get` / `http.post`", `Returns "action"`)
+	if len(guide) > 24<<10 {
+		t.Errorf("the guide has %d bytes, which is no longer compact", len(guide))
+	}
+}
+
+func TestLookupFindsAModuleByAWordOfItsDoc(t *testing.T) {
+	got, _ := Builtins().Lookup("sqlite")
+	wantAll(t, got, "sql.open(")
 }
 
 func TestLuaStub(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpscript/mcpscript/internal/suggest"
 )
@@ -36,12 +37,23 @@ func (api API) Lookup(name string) (string, error) {
 	loose = append(loose, topicsWhere(func(_, body string) bool {
 		return name != "" && (strings.Contains(body, "`"+name+"`") || strings.Contains(body, "`"+name+"("))
 	})...)
-	for _, found := range [][]string{exact, loose} {
+	for _, found := range [][]string{exact, loose, api.modulesAbout(name)} {
 		if len(found) > 0 {
 			return strings.Join(found, "\n"), nil
 		}
 	}
 	return "", api.notFound(name)
+}
+
+// modulesAbout returns the modules whose doc has a word, unless it is too short to be a subject.
+func (api API) modulesAbout(word string) (found []string) {
+	for _, s := range api.sections() {
+		words := strings.FieldsFunc(strings.ToLower(s.doc), func(r rune) bool { return !unicode.IsLetter(r) })
+		if !s.isType && len(word) > 3 && slices.Contains(words, strings.ToLower(word)) {
+			found = append(found, s.text())
+		}
+	}
+	return found
 }
 
 // Names lists all that Lookup finds by its full name.
