@@ -83,6 +83,9 @@ func (f *Func) unpack(into reflect.Value, args Args) error {
 			positional = positional[1:]
 		}
 		if err := p.set(field, v); err != nil {
+			if p.Type == "function" && slices.ContainsFunc(positional, isFunction) {
+				return fmt.Errorf("%w\nthe order is %s", err, strings.Join(names(params), ", "))
+			}
 			return err
 		}
 	}
@@ -90,6 +93,11 @@ func (f *Func) unpack(into reflect.Value, args Args) error {
 		return fmt.Errorf("takes at most %d arguments (%s), got %d", len(params), strings.Join(names(params), ", "), len(args.Positional))
 	}
 	return nil
+}
+
+func isFunction(v value.Value) bool {
+	_, ok := v.(Function)
+	return ok
 }
 
 func (p Param) set(field reflect.Value, v value.Value) error {

@@ -148,6 +148,9 @@ func AsData(v value.Value) (Data, error) {
 		return Data(s), err
 	}
 	b, err := plain[value.Bytes](v, value.KindBytes, "a string or bytes")
+	if v.Kind() == value.KindDict || v.Kind() == value.KindList {
+		err = fmt.Errorf("%w\nturn it into text first, as json.encode does", err)
+	}
 	return Data(b), err
 }
 
@@ -190,6 +193,10 @@ func AsList(v value.Value) ([]value.Value, error) {
 
 // AsStrings converts an argument that is a list of strings.
 func AsStrings(v value.Value) ([]string, error) {
+	if v.Kind() == value.KindString {
+		one, _ := AsString(v)
+		return nil, fmt.Errorf("%w\nwrite [%.200q], or in Lua {%.200[2]q}", Mismatch("a list of strings", v), one)
+	}
 	items, err := AsList(v)
 	if err != nil {
 		return nil, Mismatch("a list of strings", v)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -45,6 +46,9 @@ code is 1 when it is an error. On a terminal, you answer the tool's questions.`,
 		words, err := flags.split(cmd, args)
 		if err != nil {
 			return err
+		}
+		if _, err := os.Stat(words[0]); err != nil && (len(words) == 1 || strings.Contains(words[1], "=")) {
+			return usagef("there is no file %s; name the script first, as in: mcpscript call tools.star add a=1", words[0])
 		}
 		if len(words) == 1 {
 			return usagef("name a tool after %s; to see them, run: mcpscript list %s", words[0], words[0])
@@ -106,6 +110,7 @@ func (a *app) call(ctx context.Context, flags *callFlags, path, name string, giv
 		err = printResult(result)
 	}
 	if err == nil && string(jsonrpc.Member(result, "isError")) == "true" {
+		host.explainRefusal(string(result))
 		return errReported
 	}
 	return err
@@ -141,6 +146,9 @@ func requestFor(catalog *decl.Catalog, name string, promptOnly bool, given []ass
 		return "", nil, fmt.Errorf("there is no tool %q%s\nthe server has: %.500s", name, suggest.Hint(name, known), strings.Join(known, ", "))
 	case given != nil:
 		return "", nil, usagef("a resource takes no name=value; write the values into its URI")
+	}
+	if !slices.ContainsFunc(catalog.Resources, func(r decl.Resource) bool { return r.URI == name }) {
+		name = strings.ReplaceAll(name, " ", "%20") // as a client fills in a template
 	}
 	return "resources/read", value.Dict{value.F("uri", value.String(name))}, nil
 }

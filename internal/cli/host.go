@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/console"
@@ -90,6 +91,17 @@ func (h *host) hear(ctx context.Context, method string, params value.Dict) value
 		h.status.Progress(done, total, string(message))
 	}
 	return nil
+}
+
+// explainRefusal says how to give this host what a failed call found it to lack.
+func (h *host) explainRefusal(result string) {
+	lacks := func(capability string) bool { return strings.Contains(result, "lacks the "+capability+" capability") }
+	switch {
+	case lacks("roots"):
+		h.say("give the tool its roots with --root FOLDER")
+	case lacks("elicitation") || lacks("sampling"):
+		h.say("call can answer questions only on a terminal; a test can, with test.on_elicit and test.on_sample")
+	}
 }
 
 // finish leaves the terminal ready for other output.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/install"
 )
@@ -103,7 +104,23 @@ func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string,
 	}
 	defer scripts.Close()
 	a.warn(scripts.Catalog())
+	a.warnUnset(scripts.Catalog(), env)
 	return nil
+}
+
+// warnUnset names the granted variables that the entry does not set.
+func (a *app) warnUnset(catalog *decl.Catalog, env map[string]string) {
+	var unset []string
+	for _, script := range catalog.Scripts {
+		for _, name := range script.Grants.Env {
+			if _, set := env[name]; !set && !strings.HasSuffix(name, "*") && !slices.Contains(unset, name) {
+				unset = append(unset, name)
+			}
+		}
+	}
+	if unset != nil {
+		a.say("a host may pass on only the variables in its config; if the server needs them, add --env %s", strings.Join(unset, " --env "))
+	}
 }
 
 // server returns the entry that serves paths from any working directory.

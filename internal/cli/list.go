@@ -12,6 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/schema"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -105,7 +106,7 @@ func listRows(catalog *decl.Catalog) (rows [][]string) {
 	for _, tool := range catalog.Tools {
 		var params []string
 		for _, p := range inputOf(tool).Properties() {
-			params = append(params, strings.TrimSuffix(optional(p.Name, p.Required)+": "+p.Type, ": "))
+			params = append(params, strings.TrimSuffix(optional(p.Name, p.Required)+": "+typeOf(p), ": "))
 		}
 		add("tool", tool.Name, params, tool.Description)
 	}
@@ -120,6 +121,14 @@ func listRows(catalog *decl.Catalog) (rows [][]string) {
 		add("prompt", prompt.Name, params, prompt.Description)
 	}
 	return rows
+}
+
+// typeOf lists an enum's options, since a caller needs them.
+func typeOf(p schema.Property) string {
+	if p.Enum == nil {
+		return p.Type
+	}
+	return console.Options(p.Enum, "|")
 }
 
 func optional(name string, required bool) string {
@@ -143,6 +152,12 @@ func printList(rows [][]string) {
 		return
 	}
 	for _, row := range rows {
-		fmt.Printf("%s %s(%s)\n    %s\n", row[0], look.Bold(row[1]), row[2], row[3])
+		kind, name, params, description := row[0], look.Bold(row[1]), row[2], row[3]
+		if kind != "resource" { // whose URI shows its variables
+			name += "(" + params + ")"
+		}
+		if fmt.Println(kind, name); description != "" {
+			fmt.Println("    " + description)
+		}
 	}
 }

@@ -92,6 +92,9 @@ func unknownCommand(root *cobra.Command, args []string) error {
 	if _, err := os.Stat(args[0]); err == nil {
 		return usagef("%q is not a command; to serve it, run: mcpscript serve %s", args[0], args[0])
 	}
+	if root.Flags().Lookup(args[0]) != nil {
+		return usagef("%q is a flag: run mcpscript --%[1]s", args[0])
+	}
 	var names []string
 	for _, cmd := range root.Commands() {
 		names = append(names, cmd.Name())
@@ -106,7 +109,11 @@ func explainFlag(cmd *cobra.Command, err error) error {
 	}
 	var names []string
 	cmd.Flags().VisitAll(func(f *pflag.Flag) { names = append(names, "--"+f.Name) })
-	return usagef("unknown flag %s%s", name, suggest.Hint(name, names))
+	hint := suggest.Hint(name, names)
+	if cmd.Name() == "call" {
+		hint += fmt.Sprintf("\nfor an argument of the tool, write %s=VALUE", strings.TrimPrefix(name, "--"))
+	}
+	return usagef("unknown flag %s%s", name, hint)
 }
 
 // report says why a command failed, and returns the exit code.

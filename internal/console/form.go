@@ -74,7 +74,7 @@ func (p Prompter) field(ctx context.Context, field value.Field, allRequired valu
 		value.F("type", value.String("object")), value.F("properties", value.Dict{field}), value.F("required", required),
 	})
 	for err == nil {
-		text, ok := p.line(ctx, "  "+label(field)+": ")
+		text, ok := p.line(ctx, "  "+label(field, len(required) > 0)+": ")
 		if !ok {
 			break
 		}
@@ -91,17 +91,33 @@ func (p Prompter) field(ctx context.Context, field value.Field, allRequired valu
 	return nil, false
 }
 
-func label(field value.Field) string {
+// Options writes an enum's values as JSON, with a separator between them.
+func Options(enum value.List, separator string) string {
+	texts := make([]string, len(enum))
+	for i, option := range enum {
+		text, _ := value.AppendJSON(nil, option) // it came from JSON
+		texts[i] = string(text)
+	}
+	return strings.Join(texts, separator)
+}
+
+func label(field value.Field, required bool) string {
 	keywords, _ := field.Value.(value.Dict)
 	var hints []string
-	for _, keyword := range []string{"description", "enum", "default"} {
+	for _, keyword := range []string{"title", "description", "enum", "default"} {
 		if v := keywords.Get(keyword); v != nil {
 			text, _ := builtin.AsText(v)
+			if enum, ok := v.(value.List); ok {
+				text = Options(enum, ", ")
+			}
 			hints = append(hints, map[string]string{"enum": "one of ", "default": "by default "}[keyword]+text)
 		}
 	}
 	if keywords.Get("type") == value.String("boolean") {
 		hints = append(hints, "yes or no")
+	}
+	if !required && keywords.Get("default") == nil {
+		hints = append(hints, "Enter skips it")
 	}
 	if hints == nil {
 		return field.Key

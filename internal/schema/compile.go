@@ -46,7 +46,8 @@ type property struct {
 // Compile prepares doc, which is plain and must describe an object.
 func Compile(doc value.Dict) (*Schema, error) {
 	if doc.Get("type") != value.String("object") {
-		return nil, errors.New("the schema must have the type \"object\"\nput the fields under its \"properties\"")
+		return nil, errors.New("the schema must have the type \"object\"\n" +
+			`write it like {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}`)
 	}
 	var n normalizer
 	doc = n.schema(doc).(value.Dict)

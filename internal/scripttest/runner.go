@@ -117,5 +117,10 @@ func (r *runner) runFile(ctx context.Context, file string) (err error) {
 		t.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 		r.report(t.Report)
 	}
+	for _, name := range localTests(file) {
+		if r.Match.MatchString(name) {
+			r.report(Report{File: file, Name: name, Status: Skipped, Message: `only a global function is run; remove "local"`})
+		}
+	}
 	return nil
 }

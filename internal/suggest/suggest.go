@@ -2,6 +2,7 @@
 package suggest
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 )
@@ -24,7 +25,7 @@ func Nearest(name string, known []string) string {
 
 // Hint returns `; did you mean "x"?` to end a message with, or "".
 func Hint(name string, known []string) string {
-	if nearest := Nearest(name, known); nearest != "" {
+	if nearest := cmp.Or(Nearest(name, known), usual(name, known)); nearest != "" {
 		return fmt.Sprintf("; did you mean %q?", nearest)
 	}
 	return ""

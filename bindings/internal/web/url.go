@@ -14,9 +14,13 @@ import (
 // errBadURL stands for the errors of net/url, which quote the URL.
 var errBadURL = errors.New("the URL is not valid\ncheck its host and port, and escape other text in it with http.quote")
 
+var errNoScheme = errors.New("the URL must start with https:// or http:// and a host")
+
 func parseURL(text string) (*url.URL, error) {
 	u, err := url.Parse(strings.TrimSpace(text))
-	if err != nil {
+	if err != nil && !strings.Contains(text, "://") {
+		return nil, errNoScheme
+	} else if err != nil {
 		return nil, errBadURL
 	}
 	return u, checkTarget(u)
@@ -25,7 +29,7 @@ func parseURL(text string) (*url.URL, error) {
 // checkTarget also escapes what a browser would in the query, where net/url leaves it.
 func checkTarget(u *url.URL) error {
 	if u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" {
-		return errors.New("the URL must start with https:// or http:// and a host")
+		return errNoScheme
 	}
 	if port := portOf(u); port < 1 || port > 65535 {
 		return errBadURL
