@@ -11,22 +11,75 @@ type Doc struct {
 	Params      map[string]string // by name
 }
 
-// ParseDoc reads a docstring in Google's style.
+// ParseDoc reads a docstring in the style of Google, Sphinx or NumPy.
 func ParseDoc(docstring string) Doc {
 	doc := Doc{Params: map[string]string{}}
 	lines := strings.Split(Dedent(docstring), "\n")
 	var kept []string
 	for i := 0; i < len(lines); i++ {
-		if isArgsHeading(lines[i]) {
-			if n := doc.readArgs(lines[i+1:], indentOf(lines[i])); n > 0 {
-				i += n
-				continue
-			}
+		if n := doc.readParams(lines[i:]); n > 0 {
+			i += n - 1
+			continue
 		}
 		kept = append(kept, lines[i])
 	}
 	doc.Description = strings.TrimSpace(strings.Join(kept, "\n"))
 	return doc
+}
+
+// readParams reads what lines start with, if that is about parameters, and
+// returns how many lines it takes.
+func (d Doc) readParams(lines []string) int {
+	first := strings.TrimSpace(lines[0])
+	switch {
+	case strings.HasPrefix(first, ":param "), strings.HasPrefix(first, ":type "):
+		return d.readField(lines)
+	case isArgsHeading(first+":") && isUnderlined(lines):
+		return 2 + d.readUnderlined(lines[2:])
+	case isArgsHeading(first):
+		if n := d.readArgs(lines[1:], indentOf(lines[0])); n > 0 {
+			return n + 1
+		}
+	}
+	return 0
+}
+
+// readField reads Sphinx's ":param name: text", where a type may precede the name.
+func (d Doc) readField(lines []string) int {
+	field, text, _ := strings.Cut(strings.TrimSpace(lines[0])[1:], ":")
+	more, n := indentedUnder(lines)
+	if words := strings.Fields(field); words[0] == "param" {
+		d.Params[words[len(words)-1]] = strings.TrimSpace(text + " " + more)
+	}
+	return n
+}
+
+// readUnderlined reads NumPy's entries, "a, b : type" above their text, up to the next heading.
+func (d Doc) readUnderlined(lines []string) (n int) {
+	for n < len(lines) && !isUnderlined(lines[n:]) {
+		names, _, _ := strings.Cut(lines[n], ":")
+		text, taken := indentedUnder(lines[n:])
+		if text == "" && strings.Contains(strings.TrimSpace(names), " ") {
+			break // prose
+		}
+		for _, name := range strings.Fields(strings.ReplaceAll(names, ",", " ")) {
+			d.Params[name] = text
+		}
+		n += taken
+	}
+	return n
+}
+
+func isUnderlined(lines []string) bool {
+	return len(lines) > 1 && strings.HasPrefix(strings.TrimSpace(lines[1]), "---")
+}
+
+// indentedUnder joins the lines that are indented under the first, and counts them with it.
+func indentedUnder(lines []string) (text string, n int) {
+	for n = 1; n < len(lines) && lines[0] != "" && indentOf(lines[n]) > indentOf(lines[0]); n++ {
+		text += " " + strings.TrimSpace(lines[n])
+	}
+	return strings.TrimSpace(text), n
 }
 
 func isArgsHeading(line string) bool {

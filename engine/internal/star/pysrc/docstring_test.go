@@ -22,6 +22,15 @@ func TestParseDoc(t *testing.T) {
 		{"Get.\n\nArgs:\na: one\n  more\nb: two\n\nNote: slow", "Get.\n\nNote: slow", params{"a": "one more", "b": "two"}},
 		{"Args:\n    a: one\n    b: two", "", params{"a": "one", "b": "two"}},
 		{"Get.\nParameters:\n- `a`: one\n- b: two", "Get.", params{"a": "one", "b": "two"}},
+		{
+			"Get.\n\n:param a: one,\n    more\n:type a: int\n:param int b: two: 2\n:returns: it",
+			"Get.\n\n:returns: it", params{"a": "one, more", "b": "two: 2"},
+		},
+		{
+			"Get.\n\nParameters\n----------\na, b : int\n    one,\n    more\n\nc\n    two\n\nReturns\n-------\nit",
+			"Get.\n\nReturns\n-------\nit", params{"a": "one, more", "b": "one, more", "c": "two"},
+		},
+		{"Get.\nParameters\n---\na : int\n  one\n\nIt is slow.", "Get.\nIt is slow.", params{"a": "one"}},
 		{"Get.\nArgs:\n  none at all", "Get.\nArgs:\n  none at all", nil},
 	} {
 		got := ParseDoc(test.docstring)
