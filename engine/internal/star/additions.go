@@ -120,5 +120,5 @@ func formatValue(v starlark.Value, specText string) (string, error) {
 	if specText != "" {
 		return "", fmt.Errorf("got %s, want int, float or string", v.Type())
 	}
-	return v.String(), nil
+	return respelt(v).String(), nil
 }

@@ -42,6 +42,7 @@ func compile(source script.File, names *scope) (*file, *syntax.File, []*builtin.
 		return f, nil, []*builtin.Error{f.syntaxError(err, string(plain))}
 	}
 	nameTemplates(tree)
+	routeStrings(tree)
 	f.code, err = starlark.FileProgram(tree, names.declare)
 	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
 		return f, tree, f.resolveErrors(list, tree, names)
@@ -155,7 +156,7 @@ func (f *file) unknownMembers(tree *syntax.File, names *scope) []*builtin.Error 
 		if !ok {
 			return true
 		}
-		if id, ok := dot.X.(*syntax.Ident); ok && isPredeclared(id) {
+		if id, ok := unrouted(dot.X).(*syntax.Ident); ok && isPredeclared(id) {
 			if m, ok := names.values[id.Name].(*module); ok && !slices.Contains(m.AttrNames(), dot.Name.Name) {
 				errs = append(errs, f.errorAt(posOf(dot.Name.NamePos), noMember(m.Name, dot.Name.Name, m.AttrNames()).Error(), ""))
 			}

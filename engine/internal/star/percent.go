@@ -35,7 +35,7 @@ func (t template) Binary(op syntax.Token, operand starlark.Value, _ starlark.Sid
 	if text, ok := interpolateSimply(string(t.Value.(starlark.String)), values); ok {
 		return starlark.String(text), nil
 	}
-	return starlark.Binary(op, t.Value, operand)
+	return pythonText(t).Binary(op, operand, starlark.Left)
 }
 
 // interpolateSimply handles %d of an integer and %s of a string, and nothing else.

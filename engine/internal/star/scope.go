@@ -29,6 +29,9 @@ func newScope(modules []*builtin.Module, script *builtin.Script) *scope {
 	for _, b := range [...]*starlark.Builtin{
 		starlark.NewBuiltin("print", printValues), starlark.NewBuiltin("fail", fail),
 		starlark.NewBuiltin("sum", sum), starlark.NewBuiltin("round", round), starlark.NewBuiltin("format", format),
+		starlark.NewBuiltin("str", show), starlark.NewBuiltin("repr", show), starlark.NewBuiltin("enumerate", enumerate),
+		starlark.NewBuiltin("int", parseNumber), starlark.NewBuiltin("float", parseNumber),
+		starlark.NewBuiltin("min", extreme), starlark.NewBuiltin("max", extreme), starlark.NewBuiltin(asPythonText, toPythonText),
 	} {
 		s.values[b.Name()] = b
 	}
@@ -91,7 +94,7 @@ func join(values starlark.Tuple, separator string) string {
 	for i, v := range values {
 		var isText bool
 		if texts[i], isText = starlark.AsString(v); !isText {
-			texts[i] = v.String()
+			texts[i] = respelt(v).String()
 		}
 	}
 	return strings.Join(texts, separator)

@@ -76,10 +76,36 @@ def test_format():
 def test_fail_gives_its_message_alone():
     eq(catch(fail, "no", 1, ["x"]), (None, 'no 1 ["x"]'))
 
+def test_lines_end_as_in_python():
+    eq("a\r\nb\rc\n\nd".splitlines(), ["a", "b", "c", "", "d"])
+    eq("a\r\nb\n".splitlines(keepends = True), ["a\r\n", "b\n"])
+    eq(["".splitlines(), "\r\n".splitlines()], [[], [""]])
+    json = "a\r\n"  # not the module
+    method = json.splitlines
+    eq(method(), ["a"])
+    fails(lambda: None.splitlines(), "NoneType has no .splitlines")
+
+def test_large_floats_print_in_full():
+    eq([str(1e6), repr(-1234567.5), str(1e16), str(1e-5)], ["1000000.0", "-1234567.5", "1e+16", "1e-05"])
+    eq(str({"1e+06 \" 1e+06": [1e6, (2e6, True)]}), r'{"1e+06 \" 1e+06": [1000000.0, (2000000.0, True)]}')
+    eq("{} {x!r} {}".format(1e6, "1e+06", x = [2e6]), "1000000.0 [2000000.0] 1e+06")
+    eq("%s%% %d %e %r." % (1e6, 2e6, 3e6, [4e6]), "1000000.0% 2000000 3.000000e+06 [4000000.0].")
+    eq("%(a)s %(a)d" % {"a": 1e6}, "1000000.0 1000000")
+    eq(("%s" + "!") % 1e6, "1000000.0!")
+    eq(catch(fail, 1e6), (None, "1000000.0"))
+    fails(lambda: "%s %s" % 1e6, "not enough arguments")
+
+def test_arguments_that_python_takes():
+    eq([int(" 42\n"), int("ff\n", 16), float("1.5\r\n")], [42, 255, 1.5])
+    eq(["a b c".split(maxsplit = 1), "a,b,c".rsplit(sep = ",", maxsplit = 1)], [["a", "b c"], ["a,b", "c"]])
+    eq(enumerate(["a"], start = 1), [(1, "a")])
+    eq([max([], default = 7), min([1, -2], key = abs, default = 7), max(1, 2)], [7, 1, 2])
+
 # These are the differences that the manual lists.
 def test_differences_from_python():
     eq([len("é"), len(list("é".codepoints()))], [2, 1])
-    eq(str(1000000.0), "1e+06")
+    template = "%s"
+    eq(template % 1000000.0, "1e+06")
     eq(str(["a"]), '["a"]')
     eq(type(1), "int")
     eq(True == 1, False)
