@@ -2,12 +2,12 @@ package port
 
 import (
 	"embed"
+	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"text/template"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 )
@@ -21,17 +21,17 @@ const ownImportPath = "github.com/mcpscript/mcpscript/internal/port/"
 
 // A module is what the templates know.
 type module struct {
-	Catalog            *decl.Catalog
-	Module             string // as it was first named
-	Import             string // as go.mod names it now
-	Paths, Flags, Args []string
+	catalog            *decl.Catalog
+	name               string // as it was first named
+	importPath         string // as go.mod names it now
+	paths, flags, args []string
 }
 
-// Command returns the command that ports again, from the module's folder.
-func (m module) Command() string {
-	command := slices.Concat([]string{"mcpscript", "port"}, m.Paths, m.Flags, []string{"--out", "."})
-	if len(m.Args) > 0 {
-		command = slices.Concat(command, []string{"--"}, m.Args)
+// command returns the command that ports again, from the module's folder.
+func (m module) command() string {
+	command := slices.Concat([]string{"mcpscript", "port"}, m.paths, m.flags, []string{"--out", "."})
+	if len(m.args) > 0 {
+		command = slices.Concat(command, []string{"--"}, m.args)
 	}
 	for i, word := range command {
 		if word == "" || strings.ContainsAny(word, " \t\n'\"`$\\*?[]{}()<>|&;#!~") {
@@ -44,7 +44,7 @@ func (m module) Command() string {
 // files returns, by name, every file that is not a handler's.
 func (m module) files() (map[string]string, error) {
 	files := map[string]string{}
-	return files, fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
 			return err
 		}
@@ -53,20 +53,26 @@ func (m module) files() (map[string]string, error) {
 		if target, ok := strings.CutSuffix(path.Base(name), ".tmpl"); ok {
 			files[target], err = m.fill(target, source)
 		} else {
-			files["internal/"+name] = strings.ReplaceAll(source, ownImportPath, m.Import+"/internal/")
+			files["internal/"+name] = strings.ReplaceAll(source, ownImportPath, m.importPath+"/internal/")
 		}
 		return err
 	})
+	return files, err
 }
 
+// fill does without text/template, whose reflection keeps every method in the binary.
 func (m module) fill(name, source string) (string, error) {
-	functions := template.FuncMap{"literal": literal, "literals": literals, "comment": comment}
-	var filled strings.Builder
-	err := template.Must(template.New(name).Funcs(functions).Parse(source)).Execute(&filled, m)
-	if err != nil || path.Ext(name) != ".go" {
-		return filled.String(), err
+	filled := strings.NewReplacer(
+		"{{Module}}", m.name, "{{Import}}", m.importPath, "{{Command}}", m.command(),
+		"{{Comment}}", comment(fmt.Sprintf("Command %s is the MCP server %q, on stdin and stdout.", m.name, m.catalog.Name)),
+		"{{Name}}", literal(m.catalog.Name), "{{Version}}", literal(m.catalog.Version),
+		"{{Options}}", strings.TrimSuffix(members("Instructions", literal(m.catalog.Instructions)), ",\n"),
+		"{{Script}}", members("Paths", literals(m.paths), "Flags", literals(m.flags), "Args", literals(m.args)),
+	).Replace(source)
+	if path.Ext(name) != ".go" {
+		return filled, nil
 	}
-	return gofmt(filled.String())
+	return gofmt(filled)
 }
 
 // fromModule returns a path as the module's folder sees it, so that the two can

@@ -45,11 +45,11 @@ func Write(catalog *decl.Catalog, options Options) ([]Change, error) {
 	}
 	p.Module = cmp.Or(p.Module, moduleName(catalog.Name))
 	p.module = module{
-		Catalog: catalog, Module: p.Module, Import: cmp.Or(p.importPath(), p.Module),
-		Flags: flagsFromModule(p.dir, options.Flags), Args: options.Args,
+		catalog: catalog, name: p.Module, importPath: cmp.Or(p.importPath(), p.Module),
+		flags: flagsFromModule(p.dir, options.Flags), args: options.Args,
 	}
 	for _, path := range options.Paths {
-		p.module.Paths = append(p.module.Paths, fromModule(p.dir, path))
+		p.module.paths = append(p.module.paths, fromModule(p.dir, path))
 	}
 	if err = p.writeModule(); err == nil {
 		err = p.writeHandlers(handlersOf(catalog))
@@ -135,7 +135,7 @@ func (p *porter) writeHandler(h handler, e *entry) error {
 	}
 	s := &scope{file: e.File, owners: p.owners, claimed: map[string]bool{}}
 	e.Function = s.claim(e.Function)
-	text, err := h.file(s, e.Function, p.module.Import)
+	text, err := h.file(s, e.Function, p.module.importPath)
 	if err != nil {
 		return err
 	}
@@ -155,7 +155,7 @@ func (p *porter) writeHandler(h handler, e *entry) error {
 
 // fingerprint is a file's digest, whatever the module is called now.
 func (p *porter) fingerprint(text string) string {
-	return digest(strings.ReplaceAll(text, `"`+p.module.Import+"/internal/", `"`))
+	return digest(strings.ReplaceAll(text, `"`+p.module.importPath+"/internal/", `"`))
 }
 
 // put makes text the content of e's file, unless that would lose an edit.

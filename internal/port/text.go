@@ -19,7 +19,11 @@ func literal(text string) string {
 	return strconv.Quote(text)
 }
 
+// literals returns texts as a Go slice, or "" for none.
 func literals(texts []string) string {
+	if len(texts) == 0 {
+		return ""
+	}
 	quoted := make([]string, len(texts))
 	for i, text := range texts {
 		quoted[i] = strconv.Quote(text)
