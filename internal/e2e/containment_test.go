@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"bufio"
+	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -159,4 +162,34 @@ mcp.tool(function() local s = "x" while true do s = s .. s end end, {name = "hog
 		t.Errorf("the counts were %s", got)
 	}
 	s.AwaitStderr(`Lua globals of .*tools.lua were reset`)
+}
+
+func TestABurstOfResultsDoesNotFillTheWorker(t *testing.T) {
+	skipUnderRace(t, true)
+	inBothLanguages(t, "mcp.tool(lambda: 'x' * 100000, name = 'page')", "mcp.tool(function() return ('x'):rep(100000) end, {name = 'page'})",
+		func(t *testing.T, path string) {
+			const calls = 1500 // their results are more than twice the worker's memory
+			var in, out bytes.Buffer
+			for id := range calls {
+				fmt.Fprintf(&in, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"page"}}`+"\n", id)
+			}
+			s := exec.Command(testkit.Binary(t), "serve", path, "--max-memory", "64MiB")
+			stdin, _ := s.StdinPipe()
+			stdout, _ := s.StdoutPipe()
+			s.Stderr = &out
+			if err := s.Start(); err != nil {
+				t.Fatal(err)
+			}
+			go func() { _, _ = in.WriteTo(stdin) }()
+			failed := 0
+			for lines, i := bufio.NewReaderSize(stdout, 1<<20), 0; i < calls; i++ {
+				if line, _ := lines.ReadSlice('\n'); len(line) < 100000 {
+					failed++
+				}
+			}
+			_ = stdin.Close()
+			if err := s.Wait(); err != nil || failed > 0 {
+				t.Errorf("%d calls failed (error: %v):\n%.1000s", failed, err, &out)
+			}
+		})
 }

@@ -72,6 +72,7 @@ func serve() error {
 		maxResult: order.Config.MaxResultBytes,
 		calls:     map[uint64]*call{},
 	}
+	w.pool.pace = w.out.WaitForRoom
 	w.keeper.worker, w.keeper.server = w, parent()
 	ctx, stopLoading := context.WithCancel(context.Background())
 	w.submit(&loading{w, ctx})

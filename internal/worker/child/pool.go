@@ -13,6 +13,9 @@ type task interface{ run() }
 // While tasks are queued, one more goroutine is always on its way to them. So a
 // burst of quick tasks runs on one warm stack, and none waits for a slow one.
 type pool struct {
+	// pace holds tasks back while the results of earlier ones wait to be sent.
+	pace func()
+
 	mu      sync.Mutex
 	queue   []task
 	head    int             // of the queue; the tasks before it have been taken
@@ -51,11 +54,13 @@ func (p *pool) summon() {
 func (p *pool) work() {
 	wake := make(chan struct{}, 1)
 	for {
+		p.pace()
 		p.mu.Lock()
 		p.coming = false
 		for t := p.take(); t != nil; t = p.take() {
 			p.mu.Unlock()
 			t.run()
+			p.pace()
 			p.mu.Lock()
 			p.pending--
 		}
