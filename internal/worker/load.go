@@ -128,7 +128,7 @@ func (s *Supervisor) promote(w *instance, report link.Report) {
 	for _, line := range tookOver(w.purpose, report.Catalog) {
 		s.say("%s", line)
 	}
-	for _, list := range changedLists(before, report.Catalog) {
+	for _, list := range changedLists(w.purpose, before, report.Catalog) {
 		s.announce(list)
 	}
 	if old != nil {
@@ -169,24 +169,21 @@ func (s *Supervisor) loadFailed(w *instance) {
 	}
 }
 
-// changedLists names the lists that a client would see differently.
-func changedLists(before, after *decl.Catalog) (lists []string) {
-	if !sameListed(before.Tools, after.Tools, func(t *decl.Tool) { t.At, t.Source, t.Timeout = decl.Position{}, decl.Span{}, 0 }) {
+// changedLists names the lists that a client should fetch again: after a reload
+// each one that the server has or had, and after a restart those that differ.
+func changedLists(why purpose, before, after *decl.Catalog) (lists []string) {
+	if isNews(why, before.Tools, after.Tools) {
 		lists = append(lists, "tools")
 	}
-	if !sameListed(before.Resources, after.Resources, func(r *decl.Resource) { r.At, r.Source = decl.Position{}, decl.Span{} }) {
+	if isNews(why, before.Resources, after.Resources) {
 		lists = append(lists, "resources")
 	}
-	if !sameListed(before.Prompts, after.Prompts, func(p *decl.Prompt) { p.At, p.Source = decl.Position{}, decl.Span{} }) {
+	if isNews(why, before.Prompts, after.Prompts) {
 		lists = append(lists, "prompts")
 	}
 	return lists
 }
 
-func sameListed[T any](before, after []T, clearUnlisted func(*T)) bool {
-	return slices.EqualFunc(before, after, func(a, b T) bool {
-		clearUnlisted(&a)
-		clearUnlisted(&b)
-		return reflect.DeepEqual(a, b)
-	})
+func isNews[T any](why purpose, before, after []T) bool {
+	return len(before)+len(after) > 0 && (why == reloaded || !reflect.DeepEqual(before, after))
 }

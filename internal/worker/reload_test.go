@@ -115,27 +115,24 @@ func TestLibrariesAreWatchedEvenWhenMissingOrHanging(t *testing.T) {
 	s.until("the hung load to end", func() bool { return len(s.workers) == 1 })
 }
 
-func TestOnlyListsThatDifferAreAnnounced(t *testing.T) {
+func TestAReloadAnnouncesTheListsThatTheServerHas(t *testing.T) {
 	s := watching(t, files{"a.star": version("1")})
-	for _, step := range []struct{ name, text, want string }{
-		{"b.star", "def hello(): return 'hi'\nmcp.prompt(hello)", "prompts"},
-		{"c.star", "mcp.resource('note://a', 'text')", "resources"},
-		{"a.star", "\n\n" + version("2"), ""},
-		{"a.star", version("2") + "mcp.tool(version, name='again')", "tools"},
-	} {
-		before := s.Catalog()
-		s.save(step.name, step.text)
-		eventually(t, "a reload", func() bool { return s.Catalog() != before })
-		if step.want != "" {
-			if got := receive(t, s.changes); got != step.want {
-				t.Fatalf("after saving %s: got %s, want %s", step.name, got, step.want)
+	expect := func(after string, lists ...string) {
+		t.Helper()
+		for _, want := range lists {
+			if got := receive(t, s.changes); got != want {
+				t.Fatalf("after %s: got %s, want %s", after, got, want)
 			}
 		}
 	}
+	s.save("a.star", version("2"))
+	expect("a change to a body", "tools")
+	s.save("b.star", "def hello(): return 'hi'\nmcp.prompt(hello)")
+	expect("the first prompt", "tools", "prompts")
 	must(t, os.Remove(s.path("b.star")))
-	if got := receive(t, s.changes); got != "prompts" || len(s.Catalog().Prompts) > 0 {
-		t.Errorf("after removing a file: got %s and %v", got, s.Catalog().Prompts)
-	}
+	expect("removing the last prompt", "tools", "prompts")
+	s.save("c.star", "mcp.resource('note://a', 'text')")
+	expect("the first resource", "tools", "resources")
 }
 
 func TestAParkedCallFinishesOnTheOldCode(t *testing.T) {
