@@ -22,11 +22,11 @@ const (
 )
 
 func person(key string) decl.Question {
-	return decl.Question{Key: key, Method: askPerson, Params: []byte(form)}
+	return decl.Question{Key: key, Method: decl.Elicit, Params: []byte(form)}
 }
 
 func roots(key string) decl.Question {
-	return decl.Question{Key: key, Method: askRoots, Params: []byte("{}")}
+	return decl.Question{Key: key, Method: decl.ListRoots, Params: []byte("{}")}
 }
 
 func (r *run) ask(questions ...decl.Question) *run {
@@ -113,7 +113,7 @@ func TestQuestionIsWithdrawnWhenItsCallEnds(t *testing.T) {
 }
 
 func TestQuestionThatTheClientCannotAnswer(t *testing.T) {
-	list := decl.Question{Key: "a", Method: askPerson, Params: []byte(`{"requestedSchema":{"properties":{"x":{"type":"array"}}}}`)}
+	list := decl.Question{Key: "a", Method: decl.Elicit, Params: []byte(`{"requestedSchema":{"properties":{"x":{"type":"array"}}}}`)}
 	for _, want := range []struct {
 		revision, capabilities string
 		question               decl.Question
@@ -123,7 +123,7 @@ func TestQuestionThatTheClientCannotAnswer(t *testing.T) {
 		{classic, `{"elicitation":{"url":{}}}`, person("a"), "lacks the elicitation", `"isError":true`},
 		{"2025-03-26", canAsk, person("a"), "lacks the elicitation", `"isError":true`},
 		{"2025-06-18", canAsk, list, "cannot ask for a list", `"isError":true`},
-		{modern, `{"roots":{}}`, decl.Question{Key: "a", Method: askModel}, "lacks the sampling", `-32021,"message":"no","data":{"requiredCapabilities":{"sampling":{}}}`},
+		{modern, `{"roots":{}}`, decl.Question{Key: "a", Method: decl.Sample}, "lacks the sampling", `-32021,"message":"no","data":{"requiredCapabilities":{"sampling":{}}}`},
 	} {
 		bubble(t, "", func(_ *testing.T, c *client) {
 			r := c.open(want.revision, want.capabilities).call(1, "pay").ask(want.question)

@@ -10,20 +10,13 @@ import (
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
-// The methods of the questions that a script can ask.
-const (
-	askPerson = "elicitation/create"
-	askModel  = "sampling/createMessage"
-	askRoots  = "roots/list"
-)
-
 // capabilityFor names the capability that a question needs, and reports whether
 // the client has it.
 func capabilityFor(method string, p *peer) (name string, has bool) {
 	switch method {
-	case askModel:
+	case decl.Sample:
 		name = "sampling"
-	case askRoots:
+	case decl.ListRoots:
 		name = "roots"
 	default:
 		// A client that lists modes must list ours, the form.
@@ -46,15 +39,15 @@ func asksForList(q decl.Question) (found bool) {
 func checkAnswer(q decl.Question, result []byte) error {
 	var err error
 	switch q.Method {
-	case askPerson:
+	case decl.Elicit:
 		err = checkForm(jsonrpc.Member(q.Params, "requestedSchema"), result)
-	case askModel:
+	case decl.Sample:
 		content := jsonrpc.Member(result, "content")
 		isBlock := func(block []byte) bool { return hasString(block, "type") }
 		if !hasString(result, "role") || !isBlock(content) && !jsonrpc.Every(content, isBlock) {
 			err = errors.New(`it needs a "role" and a "content"`)
 		}
-	case askRoots:
+	case decl.ListRoots:
 		if !jsonrpc.Every(jsonrpc.Member(result, "roots"), func(root []byte) bool { return hasString(root, "uri") }) {
 			err = errors.New(`it needs "roots", each with a "uri"`)
 		}
@@ -73,16 +66,12 @@ func checkForm(requested, result []byte) error {
 	default:
 		return errors.New(`its "action" must be "accept", "decline" or "cancel"`)
 	}
-	content := jsonrpc.Member(result, "content")
-	if content == nil {
-		content = emptyResult
-	}
-	// The script side compiled this schema before it asked, and checks the same way.
+	// The script side compiled this schema before it asked.
 	doc, _ := value.Plain(value.JSON(requested))
 	fields, _ := doc.(value.Dict)
 	form, err := schema.Compile(fields)
 	if err == nil {
-		_, err = form.Arguments(value.JSON(content))
+		_, err = form.Arguments(value.JSON(jsonrpc.Member(result, "content")))
 	}
 	return err
 }

@@ -70,11 +70,11 @@ func elicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 		if given := answer.Get("content"); given != nil {
 			filled = given
 		}
-		if filled, err = form.Arguments(filled); err != nil {
-			return nil, fmt.Errorf("the client's answer does not fit the schema: %w", err)
-		}
+		// The protocol side lets through only an answer that fits. This converts
+		// its values and fills in the defaults.
+		filled, err = form.Arguments(filled)
 	}
-	return value.Dict{value.F("action", action), value.F("content", filled)}, nil
+	return value.Dict{value.F("action", action), value.F("content", filled)}, err
 }
 
 func sample(c *builtin.Call, a sampleArgs) (value.Value, error) {
