@@ -116,8 +116,13 @@ func store(field reflect.Value, v value.Value) (err error) {
 
 // Mismatch is the error for a value of the wrong type. want reads like "a string".
 func Mismatch(want string, got value.Value) error {
-	return fmt.Errorf("want %s, got %s", want, value.Describe(got))
+	return MismatchError{want, value.Describe(got)}
 }
+
+// A MismatchError names two types, which an interpreter may put in its own words.
+type MismatchError struct{ Want, Got string }
+
+func (e MismatchError) Error() string { return "want " + e.Want + ", got " + e.Got }
 
 func plain[T value.Value](v value.Value, kind value.Kind, want string) (T, error) {
 	var zero T

@@ -111,7 +111,7 @@ func TestHazardsThatNeedNoLimit(t *testing.T) {
 		"mutual.lua": {`local a, b
 			a = coroutine.wrap(function() while true do b() end end)
 			b = coroutine.wrap(function() while true do a() end end)
-			return a()`, "cannot resume"},
+			return a()`, `(?s)tool "hazard".*cannot resume.*recursion`},
 		"freeze.star": {"return f() == f", "^true$"},
 	} {
 		t.Run(name, func(t *testing.T) {

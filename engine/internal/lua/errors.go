@@ -37,12 +37,15 @@ func (in *interpreter) scriptError(c *builtin.Call, e *lua51.Error) *builtin.Err
 		if t, ok := e.Value.(*lua.LTable); ok && in.main.GetMetaField(t, "__tostring") == lua.LNil {
 			out.Message = in.tableMessage(t)
 		}
+	case e.Message == "cannot resume normal coroutine", e.Message == "cannot resume running coroutine":
+		out.Message += "\nthat would be recursion: a coroutine cannot resume itself, or one that resumed it"
+		out.Cause = builtin.ErrRecursion
 	case e.Cause == nil:
 		if role, name, ok := nilVariable(e.Message); ok {
 			subject = name
 			out.Message += in.hintForNil(role, name)
 		}
-	case strings.HasSuffix(e.Message, "got "+value.Describe(value.Null{})):
+	case strings.HasSuffix(e.Message, "got nil"):
 		out.Message += in.hintForNilArgument(e.File, e.Line)
 	}
 	out.At = in.position(e.File, e.Line, subject)
@@ -98,7 +101,7 @@ func traceback(stack []lua51.Frame) string {
 
 // raise fails the Go function that is running on l. It does not return.
 func raise(l *lua.LState, err error) int {
-	e := &lua51.Error{Message: err.Error(), Cause: err}
+	e := &lua51.Error{Message: inLuaTerms(err), Cause: err}
 	if fromScript, ok := err.(*builtin.Error); ok {
 		e.Value = lua.LString(fromScript.Error())
 		if own, ok := fromScript.Cause.(thrown); ok {
@@ -117,4 +120,14 @@ func raise(l *lua.LState, err error) int {
 
 func raisef(l *lua.LState, format string, args ...any) int {
 	return raise(l, fmt.Errorf(format, args...))
+}
+
+// inLuaTerms words an error about an argument's type with Lua's names.
+func inLuaTerms(err error) string {
+	mismatch, ok := errors.AsType[builtin.MismatchError](err)
+	if !ok {
+		return err.Error()
+	}
+	terms := strings.NewReplacer("null", "nil", "a dict", "a table with named fields", "a string or bytes", "a string")
+	return strings.Replace(err.Error(), mismatch.Error(), terms.Replace(mismatch.Error()), 1)
 }

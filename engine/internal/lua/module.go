@@ -19,7 +19,12 @@ func (in *interpreter) openModules(s *builtin.Script, modules []*builtin.Module)
 		for _, f := range m.Funcs {
 			if into.RawGetString(f.Name) == lua.LNil {
 				name := prefix + f.Name
-				into.RawSetString(f.Name, in.main.NewFunction(func(l *lua.LState) int { return in.invoke(l, 1, f, name, nil) }))
+				into.RawSetString(f.Name, in.main.NewFunction(func(l *lua.LState) int {
+					if m.Name != "" && l.Get(1) == lua.LValue(into) { // json:encode(x)
+						return in.invoke(l, 2, f, name, nil)
+					}
+					return in.invoke(l, 1, f, name, nil)
+				}))
 			}
 		}
 		for _, constant := range m.Constants {
