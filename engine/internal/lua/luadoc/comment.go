@@ -43,6 +43,10 @@ func (s *Source) docAbove(line int) []token {
 	if first := slices.IndexFunc(block, token.isDoc); first >= 0 {
 		return block[first:]
 	}
+	// Whatever its dashes, a comment with @param is meant to be read.
+	if slices.ContainsFunc(linesOf(block), func(l commentLine) bool { tag, _ := l.tag(); return tag == "param" }) {
+		return block
+	}
 	return nil
 }
 

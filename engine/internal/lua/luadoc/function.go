@@ -84,6 +84,12 @@ func (s *Source) Signature(f Function) builtin.Signature {
 		sig.Source.First = doc[0].line
 		s.describe(&sig, linesOf(doc))
 	}
+	if len(sig.Params) > 0 && sig.Params[0].Name == "self" {
+		sig.Params[0].Err = &builtin.Error{
+			Message: "a method needs self, which no client can send\ndefine the function with a dot, or wrap it in one that calls the method",
+			At:      decl.Position{File: s.name, Line: h.first},
+		}
+	}
 	return sig
 }
 

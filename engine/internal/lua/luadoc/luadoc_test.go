@@ -79,6 +79,21 @@ func TestStrayParamOfAFunctionWithNone(t *testing.T) {
 	}
 }
 
+func TestAParamTagMakesAnyCommentADoc(t *testing.T) {
+	for _, comment := range []string{"-- Doc.\n-- @param a integer", "--[[ Doc.\n@param a integer\n]]"} {
+		sig := signature(comment+"\nfunction f(a) end", "a")
+		if sig.Doc != "Doc." || sig.Params[0].Type == nil || sig.Params[0].Type.JSON != "integer" {
+			t.Errorf("%q: got %+v", comment, sig)
+		}
+	}
+}
+
+func TestSelfIsNoArgument(t *testing.T) {
+	if sig := signature("function M:f(a) end", "self", "a"); sig.Params[0].Err == nil {
+		t.Errorf("got %+v", sig)
+	}
+}
+
 func TestNamesAndDocs(t *testing.T) {
 	for text, want := range map[string]string{
 		"--- Doc.\nlocal function f() end":                          "f: Doc.",
