@@ -55,11 +55,7 @@ func (e *Engine) Load(ctx context.Context) error {
 		failures = append(failures, e.loadScript(ctx, path)...)
 	}
 	if e.config.Strict {
-		for _, file := range e.sources.opened() {
-			for _, err := range languageOf(file.Name).Check(file, e.modules) {
-				failures = append(failures, err)
-			}
-		}
+		failures = append(failures, e.check(served)...)
 	}
 	if len(failures) > 0 {
 		return e.loadError(failures)
@@ -67,6 +63,22 @@ func (e *Engine) Load(ctx context.Context) error {
 	e.catalog.Name = cmp.Or(e.catalog.Name, stem(e.config.Paths[0]))
 	e.catalog.Version = cmp.Or(e.catalog.Version, "0.0.0")
 	return nil
+}
+
+// check looks for errors in the source of every file that was read.
+func (e *Engine) check(served []string) (failures []error) {
+	files := e.sources.opened()
+	for _, file := range files {
+		language := languageOf(file.Name)
+		var peers []script.File
+		if !slices.Contains(served, file.Name) { // a library runs in the globals of what loads it
+			peers = slices.DeleteFunc(slices.Clone(files), func(f script.File) bool { return languageOf(f.Name) != language })
+		}
+		for _, err := range language.Check(file, e.modules, peers...) {
+			failures = append(failures, err)
+		}
+	}
+	return failures
 }
 
 func (e *Engine) loadScript(ctx context.Context, path string) []error {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -86,6 +87,10 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 		d.Warnings = append(d.Warnings, fmt.Sprintf(
 			"%s: some hosts refuse the tool name %q; keep to 64 letters, digits, _ and -", tool.At, tool.Name))
 	}
+	for _, name := range unfilled(sig, tool.Input) {
+		d.Warnings = append(d.Warnings, fmt.Sprintf(
+			"%s: the parameter %q is not in input_schema's properties; arguments reach the function by name", tool.At, name))
+	}
 	d.Tools = append(d.Tools, tool)
 	return a.Fn, nil
 }
@@ -102,6 +107,17 @@ func (a toolArgs) input(sig builtin.Signature) (*schema.Schema, error) {
 		return nil, value.AtKey(err, "input_schema")
 	}
 	return input, nil
+}
+
+// unfilled names the parameters that need an argument which no client is told of.
+func unfilled(sig builtin.Signature, input *schema.Schema) (names []string) {
+	properties := input.Properties()
+	for _, p := range sig.Params {
+		if !p.Optional && len(properties) > 0 && !slices.ContainsFunc(properties, func(q schema.Property) bool { return q.Name == p.Name }) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
 }
 
 func suitsEveryHost(name string) bool {

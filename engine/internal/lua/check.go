@@ -27,7 +27,7 @@ type checker struct {
 	found []*builtin.Error
 }
 
-func check(file script.File, modules []*builtin.Module) []*builtin.Error {
+func check(file script.File, modules []*builtin.Module, peers ...script.File) []*builtin.Error {
 	in, err := newInterpreter(nil, file, script.Environment{Modules: modules})
 	if err != nil {
 		return []*builtin.Error{{Message: err.Error(), At: decl.Position{File: file.Name}}}
@@ -41,6 +41,9 @@ func check(file script.File, modules []*builtin.Module) []*builtin.Error {
 	for i, g := range src.chunk.Globals {
 		uses[i] = src.scanned().Use(g.Name, g.Line, g.Column)
 		ch.survey(g, uses[i])
+	}
+	for _, peer := range peers {
+		ch.surveyPeer(peer)
 	}
 	ch.gatherKnown()
 	for i, g := range src.chunk.Globals {
@@ -63,6 +66,24 @@ func (ch *checker) survey(g lua51.Global, use luadoc.Use) {
 		ch.open = ch.open || ch.in.loader.loaded.RawGetString(use.Argument) == lua.LNil
 	case "dofile", "loadfile", "load", "loadstring", "setfenv", "getfenv", "_G":
 		ch.open = true
+	}
+}
+
+// surveyPeer notes the globals and members that another file sets.
+func (ch *checker) surveyPeer(file script.File) {
+	src, failure := ch.in.compile(file)
+	if failure != nil {
+		return // its own check reports that
+	}
+	for _, g := range src.chunk.Globals {
+		switch use := src.scanned().Use(g.Name, g.Line, g.Column); {
+		case g.Assigned:
+			ch.assigned[g.Name] = true
+		case use.SetsMember && g.Name == "_G":
+			ch.assigned[use.Member] = true
+		case use.SetsMember:
+			ch.assigned[g.Name+"."+use.Member] = true
+		}
 	}
 }
 

@@ -16,8 +16,9 @@ type Language struct {
 	// loading and holds the turn. An error in the script is a *builtin.Error.
 	Load func(c *builtin.Call, main File, env Environment) (Program, error)
 	// Check reports, without running a file, every error that its source shows:
-	// syntax, undefined names, and members that a module lacks.
-	Check func(file File, modules []*builtin.Module) []*builtin.Error
+	// syntax, undefined names, and members that a module lacks. peers are
+	// the files that may run in the same globals.
+	Check func(file File, modules []*builtin.Module, peers ...File) []*builtin.Error
 }
 
 // A File is source code.

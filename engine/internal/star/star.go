@@ -52,7 +52,7 @@ func load(c *builtin.Call, main script.File, env script.Environment) (script.Pro
 	return script.Program{Doc: p.files[0].doc, Functions: p.functionsOf(p.files[0])}, nil
 }
 
-func check(source script.File, modules []*builtin.Module) []*builtin.Error {
+func check(source script.File, modules []*builtin.Module, _ ...script.File) []*builtin.Error {
 	names := newScope(modules, nil)
 	f, tree, errs := compile(source, names)
 	if tree != nil {
