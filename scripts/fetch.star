@@ -6,7 +6,11 @@
 mcp.allow(net=["*"])
 
 OPTIONS = {}
-for word in mcp.args:
+WORDS = list(mcp.args)
+while WORDS:
+    word = WORDS.pop(0)
+    if word == "--user-agent" and WORDS:
+        word += "=" + WORDS.pop(0)
     option, _, setting = word.partition("=")
     if word != "--ignore-robots-txt" and not (option == "--user-agent" and setting):
         fail("unknown option %s\nfetch takes --ignore-robots-txt and --user-agent=TEXT; for a proxy, set HTTPS_PROXY" % option)

@@ -24,3 +24,10 @@ def test_robots_txt_binds_the_model_but_not_the_user():
 def test_a_site_that_guards_its_robots_txt_is_closed():
     test.on_http(SITE + "/robots.txt", status=403)
     test.contains(test.fails("fetch", {"url": SITE + "/"}).text, "robots.txt")
+
+def test_the_user_agent_in_either_form():
+    site()
+    for args in [["--user-agent=Mine 1"], ["--user-agent", "Mine 1", "--ignore-robots-txt"]]:
+        test.serve(args=args)
+        test.call("fetch", {"url": SITE + "/"})
+        test.equal(test.http_requests()[-1]["headers"]["user-agent"], "Mine 1")
