@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"regexp"
 
 	"github.com/spf13/cobra"
 
@@ -72,8 +73,16 @@ func createFiles(out io.Writer, files []scaffold.File) error {
 Next:
   mcpscript list %[1]s
   mcpscript test %[1]s
-  mcpscript install %[1]s --host claude-desktop
+  mcpscript install %[1]s --host claude-desktop%[2]s
   mcpscript doc
-`, files[0].Path)
+`, files[0].Path, neededWords(files[0].Text))
 	return err
+}
+
+// neededWords returns what must follow "--", from the usage line in a shipped server's comment.
+func neededWords(script string) string {
+	if found := regexp.MustCompile(`(?m)^\S+ mcpscript serve \S+( -- [A-Z].*)$`).FindStringSubmatch(script); found != nil {
+		return found[1]
+	}
+	return ""
 }
