@@ -31,6 +31,9 @@ func (e *Engine) Run(ctx context.Context, req *decl.Request, client decl.Client)
 			outcome = failure(decl.Panicked, fmt.Sprintf("%s: crash: %v", subject(req), p))
 		}
 	}()
+	if found.script.Turn != nil { // a crowd may have queued for the turn
+		client.WaitForRoom()
+	}
 	outcome, err = found.run(c, content.Encoder{Features: req.Features, MaxBytes: e.config.MaxResultBytes})
 	if err != nil {
 		return e.explain(c, err)

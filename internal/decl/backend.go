@@ -49,4 +49,6 @@ type Client interface {
 	// Stopping says that a cancelled call runs no more script code, but cannot
 	// return until another call gives up the interpreter. It is not stuck.
 	Stopping()
+	// WaitForRoom waits while the results of other calls are backed up.
+	WaitForRoom()
 }

@@ -166,9 +166,9 @@ mcp.tool(function() local s = "x" while true do s = s .. s end end, {name = "hog
 
 func TestABurstOfResultsDoesNotFillTheWorker(t *testing.T) {
 	skipUnderRace(t, true)
-	inBothLanguages(t, "mcp.tool(lambda: 'x' * 100000, name = 'page')", "mcp.tool(function() return ('x'):rep(100000) end, {name = 'page'})",
+	inBothLanguages(t, "mcp.tool(lambda: 'x' * 1000000, name = 'page')", "mcp.tool(function() return ('x'):rep(1000000) end, {name = 'page'})",
 		func(t *testing.T, path string) {
-			const calls = 1500 // their results are more than twice the worker's memory
+			const calls = 240 // their results are several times the worker's memory
 			var in, out bytes.Buffer
 			for id := range calls {
 				fmt.Fprintf(&in, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"page"}}`+"\n", id)
@@ -183,7 +183,7 @@ func TestABurstOfResultsDoesNotFillTheWorker(t *testing.T) {
 			go func() { _, _ = in.WriteTo(stdin) }()
 			failed := 0
 			for lines, i := bufio.NewReaderSize(stdout, 1<<20), 0; i < calls; i++ {
-				if line, _ := lines.ReadSlice('\n'); len(line) < 100000 {
+				if line, _ := lines.ReadSlice('\n'); len(line) < 1000000 {
 					failed++
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -20,6 +21,7 @@ type call struct {
 	request decl.Request
 	ctx     context.Context
 	cancel  context.CancelFunc
+	started atomic.Bool
 	answers chan []decl.Answer // made by Ask, under worker.mu
 }
 
@@ -35,7 +37,7 @@ func (w *worker) newCall(f link.Frame) *call {
 func (c *call) run() {
 	w := c.worker
 	var outcome decl.Outcome
-	if c.ctx.Err() == nil {
+	if c.started.Store(true); c.ctx.Err() == nil {
 		outcome = w.engine.Run(c.ctx, &c.request, c)
 	}
 	// Of a stopped call, the server only wants to know that it has ended.
@@ -88,6 +90,8 @@ func (c *call) Log(level decl.Level, message string) {
 }
 
 func (c *call) Changed(what string) { c.report(link.EncodeChanged(shorten(what))) }
+
+func (c *call) WaitForRoom() { c.worker.out.WaitForRoom() }
 
 func (c *call) Stopping() { c.worker.out.Send(link.Signal(link.Stopping, c.id)) }
 

@@ -150,7 +150,9 @@ func (w *worker) receive(frames *link.Reader) {
 		switch {
 		case c == nil: // it has ended
 		case f.Kind == link.Cancel:
-			c.cancel()
+			if c.cancel(); !c.started.Load() {
+				c.Stopping() // it may be far back in the queue
+			}
 		case f.Kind == link.Answers:
 			c.answer(f.Keep().Answers())
 		}
