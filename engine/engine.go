@@ -155,8 +155,7 @@ func (e *Engine) loadError(failures []error) error {
 		if inScript, ok := errors.AsType[*builtin.Error](err); ok {
 			problem = decl.Problem{At: inScript.At, Message: inScript.Message, Traceback: inScript.Traceback}
 			problem.Source, problem.At.Col = e.sources.line(inScript.At)
-			// A traceback of one frame only says the place again.
-			if strings.Count(strings.TrimSpace(problem.Traceback), "\n") < 2 {
+			if !isDeep(problem.Traceback) {
 				problem.Traceback = ""
 			}
 		}

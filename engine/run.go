@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/content"
@@ -61,9 +62,14 @@ func (e *Engine) explain(c *builtin.Call, err error) decl.Outcome {
 	case !fromScript || limit || errors.Is(err, builtin.ErrRecursion):
 		message = subject(req) + ": " + message
 	}
-	c.Write("error: " + message + "\n")
-	if fromScript && inScript.Traceback != "" {
-		c.Write(inScript.Traceback + "\n")
+	var traceback string
+	if fromScript && (isDeep(inScript.Traceback) || inScript.Deliberate && inScript.Traceback != "") {
+		traceback = "\n" + inScript.Traceback
+	}
+	if e.config.Testing { // the test's report shows the message
+		message += traceback
+	} else {
+		c.Write("error: " + message + traceback + "\n")
 	}
 	outcome := failure(decl.Failed, message)
 	if refusal, ok := errors.AsType[*builtin.Refusal](err); ok {
@@ -71,6 +77,9 @@ func (e *Engine) explain(c *builtin.Call, err error) decl.Outcome {
 	}
 	return outcome
 }
+
+// isDeep reports whether a traceback says more than the place of its error.
+func isDeep(traceback string) bool { return strings.Count(strings.TrimSpace(traceback), "\n") > 1 }
 
 func subject(req *decl.Request) string { return fmt.Sprintf("%s %.200q", noun(req.Method), req.Name) }
 
