@@ -57,12 +57,30 @@ func (f *Func) TakesOptionsAt(index int) bool {
 	return index >= len(params) || params[index].Optional && !params[index].ByPosition
 }
 
+// CheckOption returns the error for a named argument that f does not take.
+func (f *Func) CheckOption(name string) error {
+	if slices.ContainsFunc(f.Params(), func(p Param) bool { return p.Name == name && !p.Rest }) {
+		return nil
+	}
+	return unknownOption(name, f.Params())
+}
+
+// FindFunc returns the builtin that a script calls module.name, or nil.
+func FindFunc(modules []*Module, module, name string) *Func {
+	for _, m := range modules {
+		if i := slices.IndexFunc(m.Funcs, func(f *Func) bool { return f.Name == name }); m.Name == module && i >= 0 {
+			return m.Funcs[i]
+		}
+	}
+	return nil
+}
+
 // unpack fills the arguments struct, and words every argument error.
 func (f *Func) unpack(into reflect.Value, args Args) error {
 	params := f.Params()
 	for _, named := range args.Named {
-		if !slices.ContainsFunc(params, func(p Param) bool { return p.Name == named.Key && !p.Rest }) {
-			return unknownOption(named.Key, params)
+		if err := f.CheckOption(named.Key); err != nil {
+			return err
 		}
 	}
 	positional := args.Positional

@@ -18,6 +18,7 @@ import (
 // where the file may mean to, only a name that looks misspelt is reported.
 type checker struct {
 	in       *interpreter
+	modules  []*builtin.Module
 	src      *source
 	assigned map[string]bool
 	probed   map[string]bool // the file asks whether it exists
@@ -36,7 +37,7 @@ func check(file script.File, modules []*builtin.Module, peers ...script.File) []
 	if failure != nil {
 		return []*builtin.Error{failure}
 	}
-	ch := &checker{in: in, src: src, assigned: map[string]bool{}, probed: map[string]bool{}}
+	ch := &checker{in: in, modules: modules, src: src, assigned: map[string]bool{}, probed: map[string]bool{}}
 	uses := make([]luadoc.Use, len(src.chunk.Globals))
 	for i, g := range src.chunk.Globals {
 		uses[i] = src.scanned().Use(g.Name, g.Line, g.Column)
@@ -105,11 +106,26 @@ func (ch *checker) inspect(g lua51.Global, use luadoc.Use) {
 		}
 	case *lua.LTable:
 		name := g.Name + "." + use.Member
+		if !ch.assigned[name] {
+			ch.inspectOptions(g.Name, use)
+		}
 		if use.Member == "" || defined == ch.in.globals || defined.RawGetString(use.Member) != lua.LNil || ch.assigned[name] || ch.probed[name] {
 			return
 		}
 		if !ch.open || suggest.Nearest(use.Member, namesIn(defined)) != "" {
 			ch.report(use.MemberAt, fmt.Sprintf("%s has no member %q%s", g.Name, use.Member, ch.in.moduleHint(defined, use.Member)))
+		}
+	}
+}
+
+func (ch *checker) inspectOptions(module string, use luadoc.Use) {
+	f := builtin.FindFunc(ch.modules, module, use.Member)
+	if f == nil || !f.TakesOptionsAt(use.LastIndex) {
+		return
+	}
+	for _, key := range use.Keys {
+		if err := f.CheckOption(key); err != nil {
+			ch.report(use.At, fmt.Sprintf("%s.%s: %v", module, use.Member, err))
 		}
 	}
 }

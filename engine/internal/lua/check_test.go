@@ -18,13 +18,15 @@ func TestCheck(t *testing.T) {
 		"local j = require('json'); return zzzzzz":           {"undefined: zzzzzz"},
 		"require('lib'); from_lib(); prnt()":                 {"undefined: prnt"},
 		"local verbose = 1; if verbos then end":              {`did you mean "verbose"?`},
+		"http.get(f(1, 2), {query = {a = 1}, timout = 1})":   {`http.get: unknown option "timout"; did you mean "timeout"?`},
 
-		"function f() return count end\ncount = 1":                  nil,
-		"local json = {}; json.anything()":                          nil,
-		"function string.shout() end; string.shout(); os.x = 1":     nil,
-		"if jit then jit.off() end; local m = table.zzz or unpack":  nil,
-		"return mcp.args, json.null, io.stdout, _G.x, mcp.args.foo": nil,
-		"-- prnt(1)\nreturn 'prnt(1)', {prnt = 1}":                  nil,
+		"json.encode({a = 1}); json.encode({a = 1}, {indent = 2}); http.get('u', f{a = 1})": nil,
+		"function f() return count end\ncount = 1":                                          nil,
+		"local json = {}; json.anything()":                                                  nil,
+		"function string.shout() end; string.shout(); os.x = 1":                             nil,
+		"if jit then jit.off() end; local m = table.zzz or unpack":                          nil,
+		"return mcp.args, json.null, io.stdout, _G.x, mcp.args.foo":                         nil,
+		"-- prnt(1)\nreturn 'prnt(1)', {prnt = 1}":                                          nil,
 	} {
 		got := Language().Check(script.File{Name: "c.lua", Text: source}, bindings.Modules())
 		matches := len(got) == len(want)

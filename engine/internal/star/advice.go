@@ -49,33 +49,6 @@ func adviceForName(name string) string {
 	return pysrc.ModuleAdvice(name)
 }
 
-// usualName returns our name for a member of one of Python's libraries.
-func usualName(member string) string {
-	switch member {
-	case "loads", "parse", "safe_load", "b64decode":
-		return "decode"
-	case "dumps", "dump", "stringify", "b64encode":
-		return "encode"
-	case "time":
-		return "now"
-	case "strftime":
-		return "format"
-	case "strptime":
-		return "parse"
-	case "status_code":
-		return "status"
-	case "returncode":
-		return "code"
-	case "content":
-		return "bytes"
-	case "match":
-		return "search"
-	case "execute":
-		return "exec"
-	}
-	return ""
-}
-
 // adviceForMessage says what to write, given an error of the interpreter's.
 func adviceForMessage(message string) string {
 	for _, rule := range messageAdvice {
@@ -107,6 +80,7 @@ var messageAdvice = [...]struct {
 	{[]string{"invalid escape sequence"}, `double the backslash, or write a raw string, as in r"\d+"`},
 	{[]string{"non-ASCII hex escape"}, `write a character as "\u00e9", or bytes as b"\xe9"`},
 	{[]string{"op: string + int", "op: string + float", "op: int + string", "op: float + string"}, "convert one side with str(x), int(x) or float(x)"},
+	{[]string{" + NoneType", "op: NoneType + "}, `one side is None, as from env.get or d.get when there is no such name: give a default, as in (x or "")`},
 	{[]string{"op: int + bool", "op: bool + "}, "a bool is not a number: write int(x)"},
 	{[]string{"list has no .sort "}, "write items = sorted(items, key=fn)"},
 	{[]string{"list has no .reverse "}, "write items = reversed(items)"},

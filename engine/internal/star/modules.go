@@ -64,11 +64,7 @@ func funcNames(funcs []*builtin.Func) []string {
 }
 
 func noMember(owner, name string, members []string) error {
-	meant := name
-	if usual := usualName(name); slices.Contains(members, usual) {
-		meant = usual
-	}
-	message := fmt.Sprintf("%s has no member %q%s", owner, name, suggest.Hint(meant, members))
+	message := fmt.Sprintf("%s has no member %q%s", owner, name, suggest.Hint(name, members))
 	if len(members) > 0 {
 		message += "\nit has " + strings.Join(members, ", ")
 	}

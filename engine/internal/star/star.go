@@ -56,7 +56,7 @@ func check(source script.File, modules []*builtin.Module, _ ...script.File) []*b
 	names := newScope(modules, nil)
 	f, tree, errs := compile(source, names)
 	if tree != nil {
-		errs = append(errs, f.unknownMembers(tree, names)...)
+		errs = slices.Concat(errs, f.unknownMembers(tree, names), f.unknownOptions(tree, modules))
 	}
 	slices.SortStableFunc(errs, func(a, b *builtin.Error) int { return cmp.Compare(a.At.Line, b.At.Line) })
 	return errs

@@ -14,6 +14,10 @@ type Use struct {
 	SetsMember   bool
 	Probed       bool   // only its presence matters, as in `if name then` and `name or other`
 	Argument     string // in name("argument")
+	// Keys are the names in a table that is written as the last argument, which is
+	// argument LastIndex from 0.
+	Keys      []string
+	LastIndex int
 }
 
 // Use describes the mention of name that is nearest to a column of a line.
@@ -38,6 +42,7 @@ func (s *Source) Use(name string, line, column int) Use {
 		use.SetsMember = s.at(found-1) == "function" || s.at(next) == "="
 	}
 	use.Probed = s.isProbed(s.at(found-1), next)
+	use.Keys, use.LastIndex = s.trailingKeys(next)
 	if s.at(next) == "(" {
 		next++
 	}
@@ -45,6 +50,36 @@ func (s *Source) Use(name string, line, column int) Use {
 		use.Argument = argument
 	}
 	return use
+}
+
+// trailingKeys reads the arguments that start at token i. It gives up at a
+// function, whose commas and assignments are its own.
+func (s *Source) trailingKeys(i int) (keys []string, index int) {
+	if s.at(i) != "(" {
+		return nil, 0
+	}
+	depth, inTable := 0, false
+	for ; i < len(s.tokens) && s.at(i) != "function"; i++ {
+		switch s.at(i) {
+		case "(", "{", "[":
+			if depth++; depth == 2 {
+				inTable = s.at(i) == "{" && (s.at(i-1) == "," || s.at(i-1) == "(")
+			}
+		case ")", "}", "]":
+			if depth--; depth == 0 {
+				return keys, index
+			}
+		case ",":
+			if depth == 1 {
+				keys, index = nil, index+1
+			}
+		case "=":
+			if depth == 2 && inTable && s.isWord(i-1) {
+				keys = append(keys, s.at(i-1))
+			}
+		}
+	}
+	return nil, 0
 }
 
 func (s *Source) isProbed(before string, next int) bool {

@@ -101,6 +101,9 @@ def test_arguments_that_python_takes():
     eq(enumerate(["a"], start = 1), [(1, "a")])
     eq([max([], default = 7), min([1, -2], key = abs, default = 7), max(1, 2)], [7, 1, 2])
 
+def test_adding_none_gets_advice():
+    fails(lambda: "a" + None, "one side is None")
+
 # These are the differences that the manual lists.
 def test_differences_from_python():
     eq([len("é"), len(list("é".codepoints()))], [2, 1])
