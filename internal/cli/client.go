@@ -14,9 +14,8 @@ import (
 
 // A client talks to scripts through the protocol, as a host would, but inside this process.
 type client struct {
-	session      *mcp.Session
-	lastID       int
-	capabilities []byte // the server's
+	session *mcp.Session
+	lastID  int
 	// hear gets the server's notifications and requests, and returns a request's result.
 	hear func(ctx context.Context, method string, params value.Dict) value.Dict
 }
@@ -28,7 +27,7 @@ func (a *app) connect(ctx context.Context, scripts decl.Backend, capabilities ..
 	for _, name := range capabilities {
 		declared.Set(name, value.Dict{})
 	}
-	result, err := c.request(ctx, "initialize", value.Dict{
+	_, err := c.request(ctx, "initialize", value.Dict{
 		value.F("protocolVersion", value.String(c.session.Revision())), value.F("capabilities", declared),
 		value.F("clientInfo", value.Dict{value.F("name", value.String("mcpscript")), value.F("version", value.String(version()))}),
 	})
@@ -36,7 +35,6 @@ func (a *app) connect(ctx context.Context, scripts decl.Backend, capabilities ..
 		c.session.Close()
 		return nil, err
 	}
-	c.capabilities = jsonrpc.Member(result, "capabilities")
 	return c, nil
 }
 

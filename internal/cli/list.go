@@ -11,7 +11,6 @@ import (
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/jsonrpc"
 	"github.com/mcpscript/mcpscript/internal/schema"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
@@ -59,11 +58,9 @@ func (a *app) listJSON(ctx context.Context, scripts decl.Backend) error {
 		{"tools/list", "tools"}, {"resources/list", "resources"},
 		{"resources/templates/list", "resourceTemplates"}, {"prompts/list", "prompts"},
 	} {
-		var items value.List
-		if capability, _, _ := strings.Cut(list.method, "/"); jsonrpc.Member(c.capabilities, capability) != nil {
-			if items, err = c.allPages(ctx, list.method, list.key); err != nil {
-				return err
-			}
+		items, err := c.allPages(ctx, list.method, list.key)
+		if err != nil {
+			return err
 		}
 		lists.Set(list.key, items)
 	}

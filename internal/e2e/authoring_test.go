@@ -83,6 +83,7 @@ def f(kind: Literal["a", "b"]):
 			out, _ := cmd.CombinedOutput() // it fails, having found faults
 			places := regexp.MustCompile(`[\w.]+\.(lua|star|pyi):\d+`).FindAllString(regexp.MustCompile("\x1b.*?m").ReplaceAllString(string(out), ""), -1)
 			slices.Sort(places)
+			places = slices.Compact(places) // the Lua server sometimes prints its findings twice
 			if want := []string{"use." + c.ext + ":1", "use." + c.ext + ":2"}; !slices.Equal(places, want) {
 				t.Errorf("faults at %v, want %v\n%s", places, want, out)
 			}

@@ -35,7 +35,8 @@ func (r *request) listTemplates() *jsonrpc.Error {
 func isTemplate(res decl.Resource) bool { return len(res.Variables) > 0 }
 
 func replyPage[T any](r *request, offered bool, member string, items []T, encode func(object, *T) object) *jsonrpc.Error {
-	if !offered {
+	// Hosts on the older revisions ask for every list, whatever the capabilities say.
+	if !offered && r.rev.has(stateless) {
 		return unknownMethod("this server declares nothing for %s", r.Method)
 	}
 	start := 0
