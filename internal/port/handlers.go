@@ -83,19 +83,19 @@ func init() {
 
 func annotations(tool decl.Tool) string {
 	var hints []string
-	add := func(format string, hint *bool) {
+	add := func(name string, hint *bool) {
 		if hint != nil {
-			hints = append(hints, fmt.Sprintf(format, *hint))
+			hints = append(hints, fmt.Sprintf("bridge.%s: %t", name, *hint))
 		}
 	}
-	add("ReadOnlyHint: %t", tool.ReadOnly)
-	add("IdempotentHint: %t", tool.Idempotent)
-	add("DestructiveHint: bridge.Ptr(%t)", tool.Destructive)
-	add("OpenWorldHint: bridge.Ptr(%t)", tool.OpenWorld)
+	add("ReadOnly", tool.ReadOnly)
+	add("Destructive", tool.Destructive)
+	add("Idempotent", tool.Idempotent)
+	add("OpenWorld", tool.OpenWorld)
 	if hints == nil {
 		return ""
 	}
-	return "&mcp.ToolAnnotations{" + strings.Join(hints, ", ") + "}"
+	return "server.Annotate(bridge.Hints{" + strings.Join(hints, ", ") + "})"
 }
 
 // addSchemaParts makes each property a part, so that a report can name it.

@@ -14,7 +14,7 @@ import (
 
 // The packages bridge and parity are copied as text. This program never imports them.
 //
-//go:embed templates bridge/*.go parity/*.go
+//go:embed templates bridge/*.go parity/compare.go parity/parity.go parity/run.go
 var embedded embed.FS
 
 const ownImportPath = "github.com/mcpscript/mcpscript/internal/port/"
@@ -45,7 +45,7 @@ func (m module) command() string {
 func (m module) files() (map[string]string, error) {
 	files := map[string]string{}
 	err := fs.WalkDir(embedded, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || strings.HasSuffix(name, "_test.go") {
+		if err != nil || entry.IsDir() {
 			return err
 		}
 		data, err := embedded.ReadFile(name)

@@ -147,7 +147,8 @@ func (p *porter) writeHandler(h handler, e *entry) error {
 	if changed := differences(e.Parts, parts); changed != "" && e.Parts != nil {
 		detail += ": " + changed
 	}
-	if err = p.put(e, text, detail); err == nil {
+	// A change that could not be handed over is still news the next time.
+	if err = p.put(e, text, detail); e.Digest == p.fingerprint(text) {
 		e.Parts = parts
 	}
 	return err

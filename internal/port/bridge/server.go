@@ -44,13 +44,14 @@ type Server struct {
 	templates   []template
 	aliases     map[string]string // for the URIs that the SDK cannot hold
 	completions map[Item]CompletionHandler
+	hints       map[*mcp.ToolAnnotations]Hints
 	relay       *relay
 }
 
 // NewServer is mcp.NewServer for a port of script.
 func NewServer(impl *mcp.Implementation, options mcp.ServerOptions, script Script) *Server {
 	s := &Server{
-		Script: script, forwarded: map[Item]bool{},
+		Script: script, forwarded: map[Item]bool{}, hints: map[*mcp.ToolAnnotations]Hints{},
 		aliases: map[string]string{}, completions: map[Item]CompletionHandler{},
 	}
 	if options.CompletionHandler == nil {
@@ -62,7 +63,7 @@ func NewServer(impl *mcp.Implementation, options mcp.ServerOptions, script Scrip
 		options.UnsubscribeHandler = func(context.Context, *mcp.UnsubscribeRequest) error { return nil }
 	}
 	s.Server = mcp.NewServer(impl, &options)
-	s.AddReceivingMiddleware(s.resolveAliases, s.listAsScriptDoes)
+	s.AddReceivingMiddleware(s.resolveAliases, s.listTools)
 	return s
 }
 
@@ -90,6 +91,3 @@ func (s *Server) Run(ctx context.Context, transport mcp.Transport) error {
 	defer s.relay.stop()
 	return s.Server.Run(ctx, s.relay)
 }
-
-// Ptr returns a pointer to v, for an optional field.
-func Ptr[T any](v T) *T { return &v }
