@@ -152,7 +152,7 @@ func (ld *loader) once(l *lua.LState, key, name string, fn lua.LValue) lua.LValu
 
 func (ld *loader) await(c *builtin.Call, library *loading) error {
 	for next := library; next != nil; next = ld.awaited[next.by] {
-		if next.by == c {
+		if c.Within(next.by) {
 			return errors.New("a cycle: it is still loading\nmove what the files share into another one")
 		}
 	}
