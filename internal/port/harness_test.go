@@ -2,6 +2,7 @@ package port_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,7 +59,8 @@ func (p project) build() string {
 	p.Helper()
 	p.run(0, "out", "go", "vet", "./...")
 	program := p.path("bin/server.exe")
-	p.run(0, "out", "go", "build", "-ldflags=-s -w", "-o", program)
+	race := fmt.Sprint("-race=", os.Getenv("MCPSCRIPT_TEST_RACE") != "")
+	p.run(0, "out", "go", "build", race, "-ldflags=-s -w", "-o", program)
 	return program
 }
 

@@ -54,7 +54,7 @@ func Write(catalog *decl.Catalog, options Options) ([]Change, error) {
 	if err = p.writeModule(); err == nil {
 		err = p.writeHandlers(handlersOf(catalog))
 	}
-	return p.changes, errors.Join(err, p.record.write(p.dir))
+	return p.changes, errors.Join(err, p.save(p.dir))
 }
 
 // A porter is one run of Write.

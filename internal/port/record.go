@@ -74,7 +74,7 @@ func readRecord(dir string) (*record, error) {
 	return r, nil
 }
 
-func (r *record) write(dir string) error {
+func (r *record) save(dir string) error {
 	data, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
 		return err
