@@ -69,6 +69,7 @@ func TestPortRefusesWhatItCannotKeepSafe(t *testing.T) {
 	for want, text := range map[string]string{
 		"upgrade mcpscript":           strings.Replace(record, `"format": 1`, `"format": 2`, 1),
 		"is damaged":                  record[:len(record)/2],
+		"kind is not tool":            strings.Replace(record, `"tool"`, `"Tool"`, 1),
 		"lacks its format":            "{}",
 		"names no file in the module": strings.Replace(record, `"add_tool.go"`, `"../add_tool.go"`, 1),
 	} {

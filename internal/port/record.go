@@ -68,6 +68,9 @@ func readRecord(dir string) (*record, error) {
 	if err == nil && slices.ContainsFunc(r.Entries, func(e *entry) bool { return e == nil || !filepath.IsLocal(e.File) }) {
 		err = errors.New("an entry names no file in the module")
 	}
+	if err == nil && slices.ContainsFunc(r.Entries, func(e *entry) bool { return !slices.Contains([]string{"", "tool", "resource", "prompt"}, e.Kind) }) {
+		err = errors.New("an entry's kind is not tool, resource or prompt")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged: %w\nrestore it from version control, or choose another folder for --out", path, err)
 	}
