@@ -127,11 +127,12 @@ func connectSQLite(ctx context.Context, name string, flags sqlite3.OpenFlag, r r
 		if _, err := cn.db.Config(sqlite3.DBCONFIG_DEFENSIVE, true); err != nil {
 			return err
 		}
-		if r.mode != Serial {
-			err = errors.Join(fts5.Register(cn.db), cn.db.SetAuthorizer(cn.rules.authorize))
-		}
-		return errors.Join(err, cn.db.BusyTimeout(limits.DatabaseLockWait))
+		return cn.db.BusyTimeout(limits.DatabaseLockWait)
 	})
+	if err == nil && r.mode != Serial {
+		// Registering FTS5 reads the schema, so it too may have to wait for a lock.
+		err = cn.during(ctx, func() error { return errors.Join(fts5.Register(cn.db), cn.db.SetAuthorizer(cn.rules.authorize)) })
+	}
 	if err == nil {
 		err = cn.control(ctx, "PRAGMA schema_version") // reads the file's header
 	}
