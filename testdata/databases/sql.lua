@@ -8,6 +8,8 @@ local function check_values(name)
   same(db:query("SELECT z, a, z FROM t"), '[{"z":9007199254740992,"a":null,"z_2":9007199254740992}]')
   assert(db:query("SELECT data FROM t")[1].data == "\0\255\\")
   same(db:query("SELECT * FROM t WHERE z = ?", 0), "[]")
+  fails("table.unpack", db.query, "SELECT * FROM t WHERE a = ?", {"x"})
+  fails("have no names", db.query, "SELECT * FROM t WHERE a = :a", {a = "x"})
   fails("cannot hold the integer 9007199254740993", db.query, "SELECT z + 1 FROM t")
 end
 

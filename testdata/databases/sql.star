@@ -40,6 +40,61 @@ def check_mistakes(name: str):
     fails("use transaction(fn)", db.exec, "BEGIN; DELETE FROM t")
     same(numbers(db), [1])
 
+def check_habits_that_would_match_nothing(name: str):
+    db = sql.open(name)
+    db.exec("CREATE TABLE u (id int, name text); INSERT INTO u VALUES (1, 'ada')")
+    for text, values in [
+        ("SELECT * FROM u WHERE name = ?", ["ada"]), ("SELECT * FROM u WHERE id = ?", (1,)), ("INSERT INTO u (name) VALUES (?)", ("bob",)),
+    ]:
+        fails("spread a list", db.query, text, values)
+    fails("parameter 2: IN (?) takes one value", db.query, "SELECT * FROM u WHERE id > ? AND name not in ( ? )", 0, ["ada"])
+    fails("parameter 1: IN (?) takes one value", db.query, "SELECT * FROM u WHERE name IN ?", ["ada"])
+    fails("have no names", db.query, "SELECT * FROM u WHERE name = :name", {"name": "ada"})
+    same(db.query("SELECT $2 AS b, $1 AS a", "a", "b"), [{"b": "b", "a": "a"}])
+    same(db.query("INSERT INTO u VALUES (?, ?) RETURNING name", 2, ["x"]), [{"name": '["x"]'}])
+
+def check_a_call_gets_its_own_last_row_sqlite(name: str):
+    db = sql.open(name)
+    db.exec("CREATE TABLE u (id integer PRIMARY KEY)")
+    inserted = []
+
+    def insert(id: int):
+        inserted.append(db.exec("INSERT INTO u VALUES (?)", id))
+        while len(inserted) < 3:
+            time.sleep(0.001)
+        return one(db, "last_insert_rowid()")
+
+    same(parallel(insert, [5, 6, 7]), [5, 6, 7])
+    fails("rows_affected", one, db, "changes()")
+    same(db.transaction(lambda: [db.exec("DELETE FROM u"), one(db, "changes()")])[1], 3)
+
+def check_no_call_gets_the_last_value_of_another_postgres(name: str):
+    db = sql.open(name)
+    db.exec("CREATE TABLE u (id serial); INSERT INTO u DEFAULT VALUES; SELECT lastval()")
+    fails("RETURNING", one, db, "lastval()")
+    fails("RETURNING", one, db, "currval('u_id_seq')")
+    same(db.transaction(lambda: [db.exec("INSERT INTO u DEFAULT VALUES"), one(db, "lastval()")])[1], 2)
+
+def check_settings_outlast_their_connection_postgres(name: str):
+    db, admin = sql.open(name), sql.open(name + "?application_name=admin")
+    parallel(lambda _: one(db, "pg_sleep(0.05)"), range(4))  # leaves connections that have no settings
+    db.exec("CREATE SCHEMA app; SET search_path = app; SET SESSION app.tenant TO 'a'; SET work_mem = 999; RESET work_mem")
+    catch(db.transaction, lambda: [db.exec("SET search_path = other"), fail("undone")])
+    db.transaction(lambda: db.exec("SET ROLE pg_monitor"))
+    settings = lambda: [one(db, "current_setting(?)", name) for name in ["search_path", "app.tenant", "role", "work_mem"]]
+    before = settings()
+    same(before[:3], ["app", "a", "pg_monitor"])
+    one(admin, "pg_terminate_backend(?, 60000)", one(db, "pg_backend_pid()"))
+    catch(settings)
+    same(settings(), before)
+
+def check_a_restart_fails_one_statement_at_most_postgres(name: str):
+    db, admin = sql.open(name), sql.open(name + "?application_name=admin")
+    parallel(lambda _: one(db, "pg_sleep(0.05)"), range(4))
+    admin.query("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'mcpscript'")
+    catch(one, db, "pg_sleep(0.1)")
+    same([one(db, "1") for _ in range(4)], [1] * 4)
+
 def check_size_limit(name: str):
     db = sql.open(name)
     fails("limit of 32 MiB", db.query, "WITH RECURSIVE r(t) AS (SELECT ? UNION ALL SELECT t FROM r) SELECT t FROM r", "x" * 100000)
@@ -88,7 +143,8 @@ def check_read_only_lasting(name: str):
 
 def check_types_sqlite(name: str):
     db = fresh(name)
-    same([one(db, "?", v) for v in [True, [1, "a"], {"a": None}, "a\0b"]], [1, '[1,"a"]', '{"a":null}', "a\0b"])
+    same([one(db, "?", v) for v in [True, {"a": None}, "a\0b"]], [1, '{"a":null}', "a\0b"])
+    same([one(db, "json(?)", [1, "a"]), one(db, "2 IN (SELECT value FROM json_each(?))", [1, 2])], ['[1,"a"]', 1])
     fails("64 bits", one, db, "?", 1 << 63)
     fails("NaN", one, db, "?", float("nan"))
     fails("limit of 32 MiB", one, db, "zeroblob(1e9)")
@@ -146,4 +202,6 @@ def check_question_marks_postgres(name: str):
 offer(check_rows, check_values, check_mistakes, check_size_limit, check_transactions, check_a_transaction_is_private_to_its_branch_lasting,
       check_every_statement_sees_a_temporary_table, check_read_only_lasting, check_types_sqlite, check_types_postgres,
       check_a_lost_transaction_commits_nothing_sqlite, check_a_lost_transaction_commits_nothing_postgres, check_question_marks_postgres,
-      check_a_full_database_keeps_its_rows_memory, check_a_replaced_file_is_opened_anew_disk)
+      check_a_full_database_keeps_its_rows_memory, check_a_replaced_file_is_opened_anew_disk, check_habits_that_would_match_nothing,
+      check_a_call_gets_its_own_last_row_sqlite, check_no_call_gets_the_last_value_of_another_postgres,
+      check_settings_outlast_their_connection_postgres, check_a_restart_fails_one_statement_at_most_postgres)

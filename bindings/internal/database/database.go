@@ -3,6 +3,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,8 @@ type DB struct {
 	slots   gate // one for each connection in use
 	writers gate // queues the transactions that would contend for one lock; may be nil
 
+	lastRows *lastRows // nil unless a script's own statements run on SQLite
+
 	mu           sync.Mutex
 	pinned       *pin
 	transactions []*transaction // outer before inner
@@ -58,6 +61,8 @@ type conn interface {
 	hasState() bool
 	// usable reports whether it can take another statement.
 	usable(ctx context.Context) bool
+	// lost reports whether a statement found that it cannot.
+	lost() bool
 	close()
 }
 
@@ -67,6 +72,7 @@ type statement struct {
 	wantRows bool
 	// enclosed is set inside Transaction, which a statement may not end.
 	enclosed bool
+	lastRow  int64 // for last_insert_rowid()
 }
 
 // A Result is what a statement gave.
@@ -75,7 +81,8 @@ type Result struct {
 	Rows     [][]value.Value
 	Affected int64
 
-	size int
+	size    int
+	lastRow int64
 }
 
 // grow counts one more value of n bytes.
@@ -101,8 +108,10 @@ var (
 )
 
 func errParamCount(want int, got []value.Value, advice string) error {
-	if len(got) == 1 && got[0].Kind() == value.KindList {
-		advice = "; spread a list with *values in Starlark, or table.unpack(values) in Lua"
+	if len(got) == 1 && isList(got[0]) {
+		advice = "; " + spread
+	} else if len(got) == 1 && got[0].Kind() == value.KindDict {
+		return errNamed
 	}
 	return fmt.Errorf("the statement takes %d parameter(s), got %d\npass one argument for each ?, after the text%s", want, len(got), advice)
 }
@@ -183,8 +192,16 @@ func (db *DB) run(c *builtin.Call, s statement) (result Result, err error) {
 	s.text = strings.TrimPrefix(s.text, "\ufeff")
 	tx := db.transactionOf(c)
 	s.enclosed = tx != nil
+	if err := cmp.Or(db.checkLists(s), db.checkRecall(s)); err != nil {
+		return result, err
+	}
 	run := func(cn conn) (err error) {
-		result, err = cn.run(c, s)
+		if db.lastRows != nil {
+			s.lastRow = db.lastRows.of(c)
+		}
+		if result, err = cn.run(c, s); db.lastRows != nil && result.Affected > 0 {
+			db.lastRows.note(c, result.lastRow)
+		}
 		if err == nil && !s.enclosed && cn.inTransaction() {
 			return errors.New("the text left a transaction open, so it was rolled back\nuse transaction(fn)")
 		}

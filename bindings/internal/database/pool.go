@@ -84,7 +84,10 @@ func (db *DB) idleOrNew(ctx context.Context) (conn, error) {
 
 // release takes a connection back, and rolls back what was left unfinished.
 func (db *DB) release(ctx context.Context, cn conn, p *pin) {
-	clean := !cn.inTransaction() || undo(ctx, cn, "ROLLBACK") == nil
+	clean := !cn.lost() && (!cn.inTransaction() || undo(ctx, cn, "ROLLBACK") == nil)
+	if cn.lost() { // whatever ended it has probably ended the others
+		db.closeIdle()
+	}
 	switch {
 	case p != nil:
 		if !clean {
@@ -127,6 +130,7 @@ func (db *DB) unpin(p *pin) {
 	}
 	p.close()
 	p.conn = nil
+	db.closeIdle() // they are from before its state
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	db.pinned = nil
@@ -146,6 +150,10 @@ func (db *DB) close() {
 			db.unpin(p)
 		}()
 	}
+	db.closeIdle()
+}
+
+func (db *DB) closeIdle() {
 	for cn := db.idle.take(db); cn != nil; cn = db.idle.take(db) {
 		cn.close()
 	}

@@ -25,6 +25,8 @@ type postgresConn struct {
 	pg       *pgconn.PgConn
 	readOnly bool
 	state    bool
+	settings *settings // the DB's
+	unsaved  bool      // a statement may have changed them
 	lastUsed time.Time
 	arrays   map[uint32]arrayType
 }
@@ -34,6 +36,7 @@ func (db *DB) locatePostgres(grants *grant.Set, url string, mode Mode) error {
 	if mode == ReadOnly {
 		db.begin = beginReadOnly
 	}
+	shared := &settings{}
 	db.connect = func(ctx context.Context) (conn, error) {
 		config, err := configure(url, grants)
 		if err != nil {
@@ -43,7 +46,12 @@ func (db *DB) locatePostgres(grants *grant.Set, url string, mode Mode) error {
 		if err != nil {
 			return nil, explainConnect(err, config)
 		}
-		return &postgresConn{pg: pg, readOnly: mode == ReadOnly, lastUsed: time.Now(), arrays: map[uint32]arrayType{}}, nil
+		cn := &postgresConn{pg: pg, readOnly: mode == ReadOnly, settings: shared, lastUsed: time.Now(), arrays: map[uint32]arrayType{}}
+		if err := cn.restoreSettings(ctx); err != nil {
+			cn.close()
+			return nil, err
+		}
+		return cn, nil
 	}
 	_, err := parseURL(url)
 	return err
@@ -122,11 +130,13 @@ func (cn *postgresConn) commit(ctx context.Context) error {
 	case cn.readOnly:
 		return cn.control(ctx, "ROLLBACK")
 	}
+	defer cn.saveSettings(ctx)
 	return cn.control(ctx, "COMMIT")
 }
 
 func (cn *postgresConn) inTransaction() bool { return !cn.pg.IsClosed() && cn.pg.TxStatus() != 'I' }
 func (cn *postgresConn) hasState() bool      { return cn.state }
+func (cn *postgresConn) lost() bool          { return cn.pg.IsClosed() }
 
 // usable asks the server after a pause, in which it may have restarted.
 func (cn *postgresConn) usable(ctx context.Context) bool {

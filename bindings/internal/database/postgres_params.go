@@ -30,6 +30,9 @@ func (cn *postgresConn) encodeParams(ctx context.Context, text string, given []v
 			return p, cn.explain(err)
 		}
 		copy(p.types, description.ParamOIDs)
+		if len(given) == 1 && isList(given[0]) && takesNoList(p.types[0]) && !strings.Contains(text, "$1 ::") && !strings.Contains(text, "$1::") {
+			return p, errUnspread("?::jsonb or ?::text[]")
+		}
 	}
 	for i, v := range given {
 		if p.types[i] == oidBytea {
@@ -41,6 +44,11 @@ func (cn *postgresConn) encodeParams(ctx context.Context, text string, given []v
 		}
 	}
 	return p, nil
+}
+
+func takesNoList(oid uint32) bool {
+	_, scalar := scalarDecoder(oid)
+	return scalar && oid != oidJSON && oid != oidJSONB
 }
 
 // typeOf is the type of v as a literal, or 0 for the one that its place calls for.
@@ -69,7 +77,7 @@ func dependsOnType(v value.Value) bool {
 	if s, ok := v.(value.String); ok {
 		return strings.ContainsAny(string(s), "\\\x00") || !utf8.ValidString(string(s))
 	}
-	return v.Kind() == value.KindList || v.Kind() == value.KindEmpty
+	return isList(v)
 }
 
 // encodeParam returns nil for NULL.

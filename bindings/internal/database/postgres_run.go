@@ -27,7 +27,11 @@ func (cn *postgresConn) run(ctx context.Context, s statement) (Result, error) {
 		run = cn.runSeveral
 	}
 	result, err := run(ctx, t, s)
-	cn.state = cn.state || err == nil && slices.ContainsFunc(t.statements, leavesState)
+	if err == nil {
+		cn.state = cn.state || slices.ContainsFunc(t.statements, leavesState)
+		cn.noteSettings(t)
+		cn.saveSettings(ctx)
+	}
 	return result, err
 }
 

@@ -27,6 +27,9 @@ type sqliteConn struct {
 
 func (db *DB) prepareForSQLite(mode Mode) {
 	db.begin = "BEGIN"
+	if mode == ReadWrite {
+		db.lastRows = &lastRows{}
+	}
 	if mode != ReadOnly {
 		// A transaction that took the lock only at its first write could fail there at once.
 		db.begin, db.writers = "BEGIN IMMEDIATE", make(gate, 1)
@@ -172,6 +175,7 @@ func (cn *sqliteConn) control(ctx context.Context, text string) error {
 func (cn *sqliteConn) commit(ctx context.Context) error { return cn.control(ctx, "COMMIT") }
 func (cn *sqliteConn) inTransaction() bool              { return !cn.broken && !cn.db.GetAutocommit() }
 func (cn *sqliteConn) hasState() bool                   { return cn.rules.hasState }
+func (cn *sqliteConn) lost() bool                       { return cn.broken }
 
 // usable is false once the file was removed or replaced.
 func (cn *sqliteConn) usable(context.Context) bool {

@@ -53,8 +53,7 @@ func (r *rules) attach(name string) error {
 		return errors.New("ATTACH and VACUUM are not allowed on a read-only database\nopen the other file with sql.open")
 	case name == Memory, name == "" && r.running:
 	case !filepath.IsAbs(name) || filepath.Clean(name) != filepath.FromSlash(name):
-		return errors.New("ATTACH and VACUUM INTO need a file's absolute path, with no \"..\", and ATTACH needs it in quotes\n" +
-			"fs.resolve gives such a path")
+		return errors.New("ATTACH and VACUUM INTO take a file's path, not an expression or a URL\nwrite it in single quotes, or pass it for a ?")
 	default:
 		if _, err := r.grants.Path(name, grant.Write); err != nil {
 			return err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -21,9 +22,11 @@ func (cn *sqliteConn) run(ctx context.Context, s statement) (result Result, err 
 		if rest == "" {
 			return errEmpty
 		}
+		cn.db.SetLastInsertRowID(s.lastRow)
 		for rest != "" && err == nil {
 			rest, err = cn.runFirst(rest, s, &result)
 		}
+		result.lastRow = cn.db.LastInsertRowID()
 		return err
 	})
 	return result, err
@@ -32,6 +35,10 @@ func (cn *sqliteConn) run(ctx context.Context, s statement) (result Result, err 
 // runFirst runs the first statement of text, and returns the others.
 func (cn *sqliteConn) runFirst(text string, s statement, result *Result) (rest string, err error) {
 	cn.rules.running = false
+	text, params, err := cn.rules.resolveFile(text, s.params)
+	if err != nil {
+		return "", err
+	}
 	stmt, rest, err := cn.db.Prepare(text)
 	if err != nil || stmt == nil {
 		return "", err
@@ -40,13 +47,8 @@ func (cn *sqliteConn) runFirst(text string, s statement, result *Result) (rest s
 	if rest = skipEmpty(rest, false); rest != "" && (s.wantRows || len(s.params) > 0) {
 		return "", errSeveral
 	}
-	if stmt.BindCount() != len(s.params) {
-		return "", errParamCount(stmt.BindCount(), s.params, "")
-	}
-	for i, param := range s.params {
-		if err := bind(stmt, i+1, param); err != nil {
-			return "", fmt.Errorf("parameter %d: %w", i+1, explainSQLite(err, cn.rules.mode))
-		}
+	if err := cn.bindAll(stmt, params); err != nil {
+		return "", err
 	}
 	cn.rules.running = true
 	before := cn.db.TotalChanges()
@@ -62,6 +64,31 @@ func (cn *sqliteConn) runFirst(text string, s statement, result *Result) (rest s
 		result.Affected += cn.db.Changes()
 	}
 	return rest, stmt.Err()
+}
+
+func (cn *sqliteConn) bindAll(stmt *sqlite3.Stmt, params []value.Value) error {
+	if stmt.BindCount() != len(params) {
+		return errParamCount(stmt.BindCount(), params, "")
+	}
+	for i, param := range params {
+		// To SQLite $2 is only a name, and is numbered where it first appears.
+		name := stmt.BindName(i + 1)
+		n, err := strconv.Atoi(strings.TrimPrefix(name, "$"))
+		switch {
+		case err == nil && (n < 1 || n > len(params)):
+			return errParamCount(n, params, "")
+		case err == nil:
+			param = params[n-1]
+		case name != "" && name[0] != '?' && len(params) == 1 && (param.Kind() == value.KindDict || isList(param)):
+			return errNamed
+		default:
+			n = i + 1
+		}
+		if err := bind(stmt, i+1, param); err != nil {
+			return fmt.Errorf("parameter %d: %w", n, explainSQLite(err, cn.rules.mode))
+		}
+	}
+	return nil
 }
 
 func bind(stmt *sqlite3.Stmt, n int, param value.Value) error {
