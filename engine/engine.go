@@ -18,6 +18,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/registry"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
 
 // An Engine is one load of a server's scripts.
@@ -60,7 +61,7 @@ func (e *Engine) Load(ctx context.Context) error {
 	if len(failures) > 0 {
 		return e.loadError(failures)
 	}
-	e.catalog.Name = cmp.Or(e.catalog.Name, stem(e.config.Paths[0]))
+	e.catalog.Name = cmp.Or(e.catalog.Name, scriptname.Stem(filepath.Base(absolute(e.config.Paths[0]))))
 	e.catalog.Version = cmp.Or(e.catalog.Version, "0.0.0")
 	return nil
 }
@@ -89,7 +90,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	language := languageOf(path)
 	s := &builtin.Script{Path: file.Name, Dir: folderOf(file), Args: e.config.Args, Stderr: e.stderr}
 	s.Grants, err = grant.New(grant.Config{
-		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Name == "Lua",
+		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,
 	})
 	if err != nil {
 		return []error{err}
@@ -138,14 +139,6 @@ func (e *Engine) describe(declared *registry.Declared, program script.Program) {
 	e.catalog.Name, e.catalog.Version = cmp.Or(e.catalog.Name, declared.Name), cmp.Or(e.catalog.Version, declared.Version)
 	instructions := *cmp.Or(declared.Instructions, &program.Doc)
 	e.catalog.Instructions = strings.TrimSpace(e.catalog.Instructions + "\n\n" + instructions)
-}
-
-func stem(path string) string {
-	base := filepath.Base(absolute(path))
-	if language := languageOf(base); language != nil {
-		return base[:len(base)-len(language.Extension)]
-	}
-	return base
 }
 
 func (e *Engine) loadError(failures []error) error {

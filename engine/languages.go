@@ -1,12 +1,10 @@
 package engine
 
 import (
-	"path/filepath"
-	"strings"
-
 	"github.com/mcpscript/mcpscript/engine/internal/lua"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/engine/internal/star"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
 
 var languages = []script.Language{star.Language(), lua.Language()}
@@ -14,7 +12,7 @@ var languages = []script.Language{star.Language(), lua.Language()}
 // languageOf returns the language of a file name, or nil.
 func languageOf(name string) *script.Language {
 	for i, language := range languages {
-		if strings.EqualFold(filepath.Ext(name), language.Extension) {
+		if language.Extension == scriptname.Extension(name) {
 			return &languages[i]
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/suggest"
 	"github.com/mcpscript/mcpscript/internal/textfile"
 )
@@ -61,7 +62,7 @@ func (s *sources) expand(paths []string) (served []string, failures []error) {
 	for _, path := range paths {
 		found := []string{path}
 		if entries, err := os.ReadDir(path); err == nil {
-			found, s.folders = servedIn(path, entries), append(s.folders, absolute(path))
+			found, s.folders = scriptname.Servers(path, entries), append(s.folders, absolute(path))
 		} else if languageOf(path) == nil {
 			found, failures = nil, append(failures, notAScript(path))
 		}
@@ -76,22 +77,6 @@ func (s *sources) expand(paths []string) (served []string, failures []error) {
 	}
 	s.now.Served = served
 	return served, failures
-}
-
-// ServedIn returns the scripts that serving a folder would load now.
-func ServedIn(folder string) []string {
-	entries, _ := os.ReadDir(folder) // what is not a folder holds none
-	return servedIn(folder, entries)
-}
-
-func servedIn(folder string, entries []fs.DirEntry) (files []string) {
-	for _, entry := range entries {
-		name := entry.Name()
-		if languageOf(name) != nil && !entry.IsDir() && name[0] != '_' && name[0] != '.' && !strings.HasSuffix(stem(name), "_test") {
-			files = append(files, filepath.Join(folder, name))
-		}
-	}
-	return files
 }
 
 func notAScript(path string) error {

@@ -11,7 +11,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/lint"
-	"github.com/mcpscript/mcpscript/internal/scripttest"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -32,8 +32,8 @@ Loading runs a script's top level. Add --sandbox for one that you do not trust.`
 			return err
 		}
 		flags.config.Strict = true
-		tests := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !scripttest.IsTest(path) })
-		if served := slices.DeleteFunc(paths, scripttest.IsTest); len(served) > 0 {
+		tests := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !scriptname.IsTest(path) })
+		if served := slices.DeleteFunc(paths, scriptname.IsTest); len(served) > 0 {
 			scripts, err := a.load(cmd.Context(), flags, served)
 			if err != nil {
 				return err

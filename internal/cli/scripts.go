@@ -10,7 +10,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/scripttest"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/worker"
 )
 
@@ -57,7 +57,7 @@ func (s *scriptFlags) split(cmd *cobra.Command, args []string) ([]string, error)
 // load starts a worker on paths. The caller closes it.
 func (a *app) load(ctx context.Context, s *scriptFlags, paths []string) (*worker.Supervisor, error) {
 	scripts, err := worker.Start(ctx, s.configFor(paths), a.workerOptions(s))
-	if i := slices.IndexFunc(paths, scripttest.IsTest); err != nil && i >= 0 && !s.config.Testing {
+	if i := slices.IndexFunc(paths, scriptname.IsTest); err != nil && i >= 0 && !s.config.Testing {
 		a.say("%s is named like a test; to run it: mcpscript test %[1]s", paths[i])
 	}
 	return scripts, err

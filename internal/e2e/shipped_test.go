@@ -6,14 +6,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/scripttest"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func TestEveryShippedServerPassesItsTests(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testkit.Root(), "scripts", "[a-z]*.*"))
 	for _, path := range paths {
-		if ext := filepath.Ext(path); ext != ".star" && ext != ".lua" || scripttest.IsTest(path) {
+		if !scriptname.IsServer(filepath.Base(path)) {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
 
 // A guard is a file or served folder that decides what runs here, so that
@@ -123,7 +125,4 @@ func plainName(path string) string {
 	return norm.NFC.String(strings.TrimRight(name, ". "))
 }
 
-func isScriptName(path string) bool {
-	ext := filepath.Ext(plainName(path))
-	return strings.EqualFold(ext, ".star") || strings.EqualFold(ext, ".lua")
-}
+func isScriptName(path string) bool { return scriptname.IsScript(plainName(path)) }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
 
 // A Host is a program that starts the MCP servers named in its config.
@@ -65,10 +67,7 @@ func (h Host) ProjectConfig(root string) (string, error) {
 // DefaultName makes a server's name that the host accepts from the absolute
 // path of a script or a folder.
 func (h Host) DefaultName(path string) string {
-	stem := filepath.Base(path)
-	if ext := filepath.Ext(stem); ext == ".star" || ext == ".lua" {
-		stem = strings.TrimSuffix(stem, ext)
-	}
+	stem := scriptname.Stem(filepath.Base(path))
 	words := strings.FieldsFunc(stem, func(r rune) bool { return !isPlain(r) || r == '_' && h.noUnderscore })
 	if len(words) == 0 {
 		return program

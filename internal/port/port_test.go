@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/mcpscript/mcpscript/internal/scripttest"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
@@ -132,7 +132,7 @@ func TestEveryShippedServerPortsAndPassesItsTests(t *testing.T) {
 	folder := filepath.Join(testkit.Root(), "scripts")
 	paths, _ := filepath.Glob(filepath.Join(folder, "[a-z]*.*"))
 	for _, path := range paths {
-		if ext := filepath.Ext(path); ext != ".star" && ext != ".lua" || scripttest.IsTest(path) {
+		if !scriptname.IsServer(filepath.Base(path)) {
 			continue
 		}
 		t.Run(filepath.Base(path), func(t *testing.T) {

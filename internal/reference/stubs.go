@@ -1,5 +1,7 @@
 package reference
 
+import "github.com/mcpscript/mcpscript/internal/scriptname"
+
 // A Stub is a file that teaches an editor the builtins. It goes beside the
 // scripts, under a name that is not served with their folder.
 type Stub struct{ Name, Text string }
@@ -8,9 +10,9 @@ type Stub struct{ Name, Text string }
 // declarations first.
 func (api API) Stubs(extension string) []Stub {
 	switch extension {
-	case ".star":
+	case scriptname.Starlark:
 		return []Stub{{"__builtins__.pyi", api.pythonStub()}}
-	case ".lua":
+	case scriptname.Lua:
 		return []Stub{{"_mcpscript.d.lua", api.luaStub()}, {".luarc.json", luaSettings}}
 	}
 	return nil

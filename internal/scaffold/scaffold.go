@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/reference"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/suggest"
 )
 
@@ -26,9 +27,9 @@ type File struct{ Path, Text string }
 func CheckName(script string) error {
 	ext := filepath.Ext(script)
 	switch {
-	case ext != ".star" && ext != ".lua":
+	case !slices.Contains(scriptname.Extensions(), ext):
 		return fmt.Errorf("%s: the name must end in .star for Starlark or .lua for Lua, as in tools.star", script)
-	case filepath.Base(script) == ext || strings.HasSuffix(script, "_test"+ext):
+	case filepath.Base(script) == ext || scriptname.IsTest(script):
 		return fmt.Errorf("%s: name the server, as in tools%s; its test is written beside it", script, ext)
 	}
 	return nil
@@ -58,7 +59,7 @@ func Copy(script string, source fs.FS, name string) ([]File, error) {
 		}
 	}
 	add(stem+ext, script)
-	add(stem+"_test"+ext, strings.TrimSuffix(script, ext)+"_test"+ext)
+	add(stem+scriptname.TestSuffix+ext, scriptname.Stem(script)+scriptname.TestSuffix+ext)
 	libraries, _ := fs.Glob(source, "_*"+ext)
 	for i := 0; i < len(files); i++ { // a library may load another
 		libraries = slices.DeleteFunc(libraries, func(library string) bool {
@@ -84,8 +85,8 @@ func withoutExt(name string) string { return strings.TrimSuffix(name, path.Ext(n
 
 // servers lists the file names of the servers in source.
 func servers(source fs.FS) []string {
-	all, _ := fs.Glob(source, "[^_.]*")
-	return slices.DeleteFunc(all, func(name string) bool { return CheckName(name) != nil })
+	all, _ := fs.Glob(source, "*")
+	return slices.DeleteFunc(all, func(name string) bool { return !scriptname.IsServer(name) })
 }
 
 // Names lists the servers in source, whatever their language.

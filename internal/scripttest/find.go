@@ -12,20 +12,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
-
-var extensions = []string{".star", ".lua"}
-
-// IsTest reports whether path is named like a test file.
-func IsTest(path string) bool {
-	ext := filepath.Ext(path)
-	return slices.Contains(extensions, ext) && strings.HasSuffix(path, "_test"+ext)
-}
 
 // sibling returns stem with the extension that exists, preferring ext, or "".
 func sibling(stem, ext string) string {
-	for _, ext := range append([]string{ext}, extensions...) {
-		if _, err := os.Stat(stem + ext); err == nil && slices.Contains(extensions, ext) {
+	for _, ext := range append([]string{ext}, scriptname.Extensions()...) {
+		if _, err := os.Stat(stem + ext); err == nil && scriptname.IsScript(stem+ext) {
 			return stem + ext
 		}
 	}
@@ -35,7 +29,7 @@ func sibling(stem, ext string) string {
 // scriptOf returns the script that a test file tests.
 func scriptOf(test string) (string, error) {
 	ext := filepath.Ext(test)
-	stem := strings.TrimSuffix(test, "_test"+ext)
+	stem := strings.TrimSuffix(scriptname.Stem(test), scriptname.TestSuffix)
 	if script := sibling(stem, ext); script != "" {
 		return script, nil
 	}
@@ -57,10 +51,10 @@ func Find(paths []string) ([]string, error) {
 				return nil, err
 			}
 			tests = append(tests, below...)
-		case IsTest(path):
+		case scriptname.IsTest(path):
 			tests = append(tests, filepath.Clean(path))
 		default:
-			stem := strings.TrimSuffix(filepath.Clean(path), ext) + "_test"
+			stem := strings.TrimSuffix(filepath.Clean(path), ext) + scriptname.TestSuffix
 			if sibling(stem, ext) == "" {
 				return nil, fmt.Errorf("no tests for %s: there is no %s", path, stem+ext)
 			}
@@ -76,11 +70,11 @@ func findBelow(folder string) (tests []string, err error) {
 		if err != nil || path == "." {
 			return err
 		}
-		hidden := strings.ContainsAny(entry.Name()[:1], "._") || entry.Name() == "node_modules"
+		hidden := scriptname.IsHidden(entry.Name()) || entry.Name() == "node_modules"
 		if hidden && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !hidden && !entry.IsDir() && IsTest(path) {
+		if !hidden && !entry.IsDir() && scriptname.IsTest(path) {
 			tests = append(tests, filepath.Join(folder, path))
 		}
 		return nil

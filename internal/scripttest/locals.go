@@ -2,14 +2,15 @@ package scripttest
 
 import (
 	"os"
-	"path/filepath"
 	"regexp"
+
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
 
 // localTests names the local functions of a Lua file that look like tests and
 // that nothing calls. Lua's habit of writing local would otherwise hide them.
 func localTests(file string) (names []string) {
-	if filepath.Ext(file) != ".lua" {
+	if scriptname.Extension(file) != scriptname.Lua {
 		return nil
 	}
 	source, _ := os.ReadFile(file) // it has just been loaded

@@ -3,14 +3,15 @@ package worker
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"time"
 
-	"github.com/mcpscript/mcpscript/engine"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
@@ -49,10 +50,12 @@ func (s *Supervisor) abandonLoad(why purpose) {
 	}
 }
 
+// scriptsIn returns the scripts that the folders among paths would serve now.
 func scriptsIn(paths []string) (scripts []string) {
 	for _, path := range paths {
 		if folder, err := filepath.Abs(path); err == nil {
-			scripts = append(scripts, engine.ServedIn(folder)...)
+			entries, _ := os.ReadDir(folder) // what is not a folder holds none
+			scripts = append(scripts, scriptname.Servers(folder, entries)...)
 		}
 	}
 	return scripts

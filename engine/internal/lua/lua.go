@@ -11,12 +11,13 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 // Language returns Lua.
 func Language() script.Language {
-	return script.Language{Name: "Lua", Extension: ".lua", TakesTurns: true, Load: load, Check: check}
+	return script.Language{Name: "Lua", Extension: scriptname.Lua, TakesTurns: true, Load: load, Check: check}
 }
 
 // An interpreter is the state of one served file. The script's turn guards it.

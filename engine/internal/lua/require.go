@@ -12,6 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/suggest"
 )
 
@@ -71,7 +72,7 @@ func (ld *loader) require(l *lua.LState) int {
 
 // pathsFor takes "lib.util", and also "./lib/util" and "util.lua".
 func (ld *loader) pathsFor(name string) []string {
-	stem := strings.TrimSuffix(name, ".lua")
+	stem := strings.TrimSuffix(name, scriptname.Lua)
 	if !strings.Contains(stem, "/") {
 		stem = strings.ReplaceAll(stem, ".", "/")
 	}

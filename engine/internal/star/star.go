@@ -14,13 +14,12 @@ import (
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/scriptname"
 )
-
-const extension = ".star"
 
 // Language returns Starlark, for the engine.
 func Language() script.Language {
-	return script.Language{Name: "Starlark", Extension: extension, Load: load, Check: check}
+	return script.Language{Name: "Starlark", Extension: scriptname.Starlark, Load: load, Check: check}
 }
 
 // A program is a served file and its libraries. It does not change once it has
@@ -104,12 +103,12 @@ func loadLibrary(on *starlark.Thread, name string) (starlark.StringDict, error) 
 func (p *program) open(name string) (script.File, error) {
 	switch path.Ext(name) {
 	case "":
-		name += extension
-	case ".lua":
+		name += scriptname.Starlark
+	case scriptname.Lua:
 		return script.File{}, errors.New("a Starlark script cannot load Lua\nserve both files instead")
 	}
 	source, err := p.env.Open(p.running[len(p.running)-1].File, name)
-	if stem := strings.TrimSuffix(path.Base(name), extension); err != nil && p.scope.module(stem) != nil {
+	if stem := strings.TrimSuffix(path.Base(name), scriptname.Starlark); err != nil && p.scope.module(stem) != nil {
 		err = fmt.Errorf("%w\nremove this line: the module %s is built in", err, stem)
 	}
 	return source, err
