@@ -60,6 +60,7 @@ type Call struct {
 
 	turn   Turn
 	branch []int // the item's index in each enclosing parallel
+	locks  int   // how many WorkLocked it is inside
 	shared *shared
 }
 
@@ -132,6 +133,13 @@ func (c *Call) Work(work func() error) error {
 		return err
 	}
 	return work()
+}
+
+// WorkLocked is Work for a callback that others wait for. It may not ask the client.
+func (c *Call) WorkLocked(work func() error) error {
+	c.locks++
+	defer func() { c.locks-- }()
+	return c.Work(work)
 }
 
 func (c *Call) suspend() {

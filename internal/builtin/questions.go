@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -14,6 +15,9 @@ type Refusal struct {
 }
 
 func (r *Refusal) Error() string { return r.Reason }
+
+var errAskedUnderLock = errors.New("a question cannot be asked inside transaction(fn) or update(key, fn): " +
+	"other calls would wait for as long as it went unanswered\nask first, and use the answer in fn")
 
 // questions gathers what the branches of a call ask. A round goes out when no
 // branch is running, so questions asked in parallel travel together.
@@ -32,6 +36,9 @@ type question struct {
 
 // Ask puts a question to the client and waits for its result. key may be "".
 func (c *Call) Ask(key, method string, params value.Value) (value.JSON, error) {
+	if c.locks > 0 {
+		return nil, errAskedUnderLock
+	}
 	encoded, err := value.AppendJSON(nil, params)
 	if err != nil {
 		return nil, err

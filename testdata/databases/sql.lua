@@ -20,6 +20,7 @@ local function check_transactions(name)
   same(db:transaction(function() parallel(add, {1, 2}) return "done" end), '"done"')
   fails("raised", db.transaction, function(tx) tx:exec("DELETE FROM t") error("raised") end)
   fails("returned", db.transaction, function() add(3) return nil, "returned" end)
+  fails("ask first", db.transaction, function() add(5) mcp.elicit("Sure?", {type = "object"}) end)
   fails("yield", coroutine.wrap(function() db:transaction(function() add(4) coroutine.yield() end) end))
   same(db:query("SELECT n FROM t ORDER BY n"), '[{"n":1},{"n":2}]')
 end

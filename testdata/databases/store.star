@@ -65,6 +65,9 @@ def check_calls_inside_update(name: str):
     same(s.update("a", lambda _: [s.set("b", 5), add("b"), s.keys(), sorted(parallel(add, ["c"] * 3))]), [None, 6, ["b"], [1, 2, 3]])
     for inner in [lambda _: s.set("a", 1), lambda _: s.delete("a"), lambda _: add("a"), lambda _: parallel(add, ["a"])]:
         fails("being updated by this call", s.update, "a", inner)
+    for asks in [lambda _: mcp.roots(), lambda _: parallel(mcp.sample, ["hello"])]:
+        fails("ask first", s.update, "a", asks)
+    fails("lacks the roots capability", mcp.roots)
 
 def check_opening_again_inside_update_lasting(name: str):
     same(store.open(name).update("a", lambda _: store.open(name).update("b", lambda _: 7)), 7)
