@@ -12,10 +12,13 @@ type Backend interface {
 	// timeout. It may call the Listener before it returns.
 	Start(req *Request, l Listener) Running
 	// OnChange sets the function that hears of changes, from mcp.changed or a
-	// reload: "tools", "prompts", "resources", or a resource's URI. Like a
-	// Listener, it must not block.
+	// reload: "tools", "prompts", "resources", a resource's URI, or
+	// EveryResource. Like a Listener, it must not block.
 	OnChange(func(what string))
 }
+
+// EveryResource is the change after which any resource may read differently.
+const EveryResource = "*"
 
 // A Listener hears from one request. Its methods are called one at a time, must
 // not block, and must copy any bytes that they keep. They may call Running's

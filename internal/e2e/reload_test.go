@@ -39,6 +39,21 @@ func TestASaveIsLiveAndAnnounced(t *testing.T) {
 		})
 }
 
+func TestASaveIsAnnouncedToAResourcesSubscribers(t *testing.T) {
+	const script = `mcp.resource("note://a", "one")`
+	inBothLanguages(t, script, script, func(t *testing.T, path string) {
+		s := testkit.Serve(t, path)
+		s.Request("resources/subscribe", `{"uri":"note://a"}`)
+		saveScript(t, path, strings.ReplaceAll(script, "one", "two"))
+		s.Await(func(m testkit.Message) bool {
+			return m.Method == "notifications/resources/updated" && strings.Contains(string(m.Params), "note://a")
+		})
+		if got := s.Request("resources/read", `{"uri":"note://a"}`).Result; !strings.Contains(string(got), "two") {
+			t.Errorf("after the announcement: %s", got)
+		}
+	})
+}
+
 func TestALibraryRequiredDuringACallIsWatched(t *testing.T) {
 	t.Parallel()
 	path := testkit.WriteFile(t, "tools.lua", `mcp.tool(function() return require("lazy") end, {name = "get"})`)

@@ -96,7 +96,7 @@ func (s *Session) Close() {
 
 var errShutDown = &jsonrpc.Error{
 	Code:    jsonrpc.CodeInternal,
-	Message: "the server shut down before this request finished; its effects are unknown",
+	Message: "the session ended or the server shut down before this request finished; its effects are unknown",
 	Data:    []byte(`{"exception":"shut down"}`),
 }
 

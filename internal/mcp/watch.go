@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/jsonrpc"
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
@@ -27,7 +28,11 @@ func (s *Server) announce(what string) {
 	for _, session := range sessions {
 		session.mu.Lock()
 		for w := range session.watchers {
-			if _, subscribed := w.uris[what]; subscribed || w.topics&topicNamed(what) != 0 {
+			if what == decl.EveryResource {
+				for uri := range w.uris {
+					session.tell(w, uri)
+				}
+			} else if _, subscribed := w.uris[what]; subscribed || w.topics&topicNamed(what) != 0 {
 				session.tell(w, what)
 			}
 		}

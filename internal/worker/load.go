@@ -134,6 +134,9 @@ func (s *Supervisor) promote(w *instance, report link.Report) {
 	for _, list := range changedLists(w.purpose, before, report.Catalog) {
 		s.announce(list)
 	}
+	if w.purpose == reloaded && len(before.Resources)+len(report.Catalog.Resources) > 0 {
+		s.announce(decl.EveryResource)
+	}
 	if old != nil {
 		s.drain(old)
 	}
