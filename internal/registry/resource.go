@@ -2,6 +2,7 @@ package registry
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/yosida95/uritemplate/v3"
 
@@ -24,7 +25,7 @@ type Resource struct {
 
 // Matches reports whether uri fits the resource's template.
 func (r *Resource) Matches(uri string) bool {
-	return r.Template != nil && r.Template.Match(uri) != nil
+	return r.Template != nil && match(r.Template, uri) != nil
 }
 
 // Run reads the request's URI.
@@ -49,16 +50,16 @@ func (r *Resource) variables(uri string) value.Dict {
 	if r.Template == nil {
 		return args
 	}
-	matched, taken := r.Template.Match(uri), r.Input.Properties()
+	matched, taken := match(r.Template, uri), r.Input.Properties()
 	for _, name := range r.Variables {
 		found := matched.Get(name)
-		if !found.Valid() || !slices.ContainsFunc(taken, func(p schema.Property) bool { return p.Name == name }) {
-			continue
-		}
-		if found.T == uritemplate.ValueTypeString {
-			args.Set(name, value.String(found.String()))
-		} else {
+		i := slices.IndexFunc(taken, func(p schema.Property) bool { return p.Name == name })
+		switch {
+		case !found.Valid() || i < 0:
+		case taken[i].Type == "array":
 			args.Set(name, value.Strings(found.V))
+		default:
+			args.Set(name, value.String(strings.Join(found.V, separatorOf(r.URI, name))))
 		}
 	}
 	return args
