@@ -1,28 +1,41 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
+func pagesAt(patterns ...string) (paths []string) {
+	for _, pattern := range patterns {
+		found, _ := filepath.Glob(filepath.Join(testkit.Root(), pattern))
+		paths = append(paths, found...)
+	}
+	return paths
+}
+
+func readPage(t *testing.T, path string) string {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
 func forEachPage(t *testing.T, test func(t *testing.T, path, text string)) {
-	top, _ := filepath.Glob(filepath.Join(testkit.Root(), "*.md"))
-	manual, _ := filepath.Glob(filepath.Join(testkit.Root(), "docs", "*.md"))
-	for _, path := range append(top, manual...) {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
+	for _, path := range pagesAt("*.md", "docs/*.md", "testdata/*/*.md") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
-			test(t, path, string(text))
+			test(t, path, readPage(t, path))
 		})
 	}
 }
@@ -74,24 +87,50 @@ func shell(t *testing.T, dir, command string) string {
 	return string(out)
 }
 
+// A link leads to a file, to a heading in it, and to the limit that its text names.
 func TestLinksInTheDocs(t *testing.T) {
-	links := regexp.MustCompile(`\]\(([\w./-]+)(?:#[\w-]+)?\)`)
+	links := regexp.MustCompile(`\[([^\[\]]+)\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	limitName := regexp.MustCompile(`^[A-Z]\w*[A-Z]\w*$`)
 	forEachPage(t, func(t *testing.T, path, text string) {
 		for _, link := range links.FindAllStringSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(path), link[1])); err != nil {
-				t.Errorf("broken link: %s", link[1])
+			label, file, anchor := link[1], cmp.Or(link[2], filepath.Base(path)), link[3]
+			target := filepath.Join(filepath.Dir(path), file)
+			_, err := os.Stat(target)
+			switch {
+			case err != nil:
+				t.Errorf("%s: no such file", link[0])
+			case anchor != "" && !slices.Contains(anchors(readPage(t, target)), anchor):
+				t.Errorf("%s: no such heading", link[0])
+			case file == "limits.md" && limitName.MatchString(label) && !strings.Contains(readPage(t, target), "| "+label+" |"):
+				t.Errorf("%s: no such limit", link[0])
 			}
 		}
 	})
 }
 
+// anchors returns the names that GitHub gives a page's headings.
+func anchors(text string) (names []string) {
+	dropped := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)$`).FindAllStringSubmatch(text, -1) {
+		names = append(names, strings.ReplaceAll(dropped.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return names
+}
+
+func TestTheREADMEListsEveryPage(t *testing.T) {
+	readme := readPage(t, filepath.Join(testkit.Root(), "README.md"))
+	_, table, _ := strings.Cut(readme, "## Manual")
+	for _, path := range pagesAt("docs/*.md") {
+		if link := "(docs/" + filepath.Base(path) + ")"; !strings.Contains(table, link) {
+			t.Errorf("the README's table has no link to %s", link)
+		}
+	}
+}
+
 func TestTheCommandInTheREADMEServes(t *testing.T) {
 	t.Parallel()
-	readme, err := os.ReadFile(filepath.Join(testkit.Root(), "README.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	args, _ := strings.CutPrefix(regexp.MustCompile(`go run \./cmd/mcpscript [^#]+`).FindString(string(readme)), "go run ./cmd/mcpscript ")
+	readme := readPage(t, filepath.Join(testkit.Root(), "README.md"))
+	args, _ := strings.CutPrefix(regexp.MustCompile(`go run \./cmd/mcpscript [^#]+`).FindString(readme), "go run ./cmd/mcpscript ")
 	cmd := exec.Command(testkit.Binary(t), strings.Fields(args)...)
 	cmd.Dir = testkit.Root()
 	s := testkit.Start(t, cmd)

@@ -23,7 +23,8 @@ const pageHeader = `# Limits
 
 <!-- Generated from the constants in internal/limits: go test ./internal/limits -update -->
 
-Every size, depth, count and time that mcpscript enforces. A limit without a flag is fixed.
+Every size, depth, count and time that mcpscript enforces. Those that a flag changes come first, and the rest are
+fixed. The other pages refer to a limit by its name, which is that of a constant in the source.
 
 | Limit | Default | Flag | Meaning |
 |---|---|---|---|
@@ -50,7 +51,7 @@ func page(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	text := pageHeader
+	var rows []string
 	for _, file := range files {
 		for _, decl := range file.Decls {
 			group, ok := decl.(*ast.GenDecl)
@@ -65,13 +66,21 @@ func page(t *testing.T) string {
 				}
 				for _, name := range spec.Names {
 					if name.IsExported() {
-						text += row(t, pkg.Scope().Lookup(name.Name).(*types.Const), doc.Text())
+						rows = append(rows, row(t, pkg.Scope().Lookup(name.Name).(*types.Const), doc.Text()))
 					}
 				}
 			}
 		}
 	}
-	return text
+	var withFlag, fixed string
+	for _, row := range rows {
+		if strings.Contains(row, "| `--") {
+			withFlag += row
+		} else {
+			fixed += row
+		}
+	}
+	return pageHeader + withFlag + fixed
 }
 
 func parsePackage(t *testing.T, fset *token.FileSet) (files []*ast.File) {
