@@ -15,7 +15,7 @@ var guide string
 // to write a script: every signature, and a doc only where one says too little.
 func (api API) Guide() string {
 	var b strings.Builder
-	b.WriteString(guide + "\n## Builtins\n\n" + notation + "\n")
+	b.WriteString(guide + "\n## Builtins\n\n" + notation + " Names joined by / share a signature.\n")
 	for _, s := range api.sections() {
 		if s.isType && len(s.members) > 0 {
 			b.WriteString("- " + s.name + " has " + signatures(s, s.members) + "\n")
@@ -72,7 +72,7 @@ func signatures(s section, members []member) string {
 	return b.String()
 }
 
-const notation = "Signatures are in Starlark's notation: `name=` marks an optional argument, and names joined by / share a signature. " +
+const notation = "Signatures are in Starlark's notation: `name=` marks an optional argument. " +
 	"Lua passes optional arguments in a trailing table: `mcp.tool(add, name=\"sum\")` is `mcp.tool(add, {name = \"sum\"})`."
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
