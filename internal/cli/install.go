@@ -29,9 +29,9 @@ func (a *app) installCommand() *cobra.Command {
 		Short: "Add a server to a host's config",
 		Long: `Check that the scripts load, then add them to a host's config as one server.
 
-The flags of serve and the words after -- are passed on, and paths are made
-absolute. The rest of the config stays as it is, comments included, and a
-backup is kept beside it. Installing again updates the entry.`,
+The flags that it shares with serve and the words after -- are passed on, and
+paths are made absolute. The rest of the config stays as it is, comments
+included, and a backup is kept beside it. Installing again updates the entry.`,
 		Example: `  mcpscript install tools.star --host claude-desktop
   mcpscript install tools.star --host vscode --project --dry-run
   mcpscript install api.lua --host codex --env API_TOKEN --timeout 10s

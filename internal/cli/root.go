@@ -82,6 +82,12 @@ func (a *app) rootCommand() *cobra.Command {
 		a.uninstallCommand(),
 		a.portCommand(),
 	)
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.Short = "Print the completion script for a shell"
+		completion.Example = `  mcpscript completion fish > ~/.config/fish/completions/mcpscript.fish
+  mcpscript completion bash --help`
+	}
 	return root
 }
 

@@ -13,7 +13,7 @@ import (
 
 func (a *app) uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "uninstall NAME --host NAME",
+		Use:   "uninstall SERVER --host NAME",
 		Short: "Remove a server from a host's config",
 		Long: `Remove a server from a host's config. Give its name, or the path that it took
 its name from. The rest of the config stays as it is, and a backup is kept.`,
