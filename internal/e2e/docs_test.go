@@ -14,7 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
-func pagesAt(patterns ...string) (paths []string) {
+func inCheckout(patterns ...string) (paths []string) {
 	for _, pattern := range patterns {
 		found, _ := filepath.Glob(filepath.Join(testkit.Root(), pattern))
 		paths = append(paths, found...)
@@ -32,7 +32,7 @@ func readPage(t *testing.T, path string) string {
 }
 
 func forEachPage(t *testing.T, test func(t *testing.T, path, text string)) {
-	for _, path := range pagesAt("*.md", "docs/*.md", "testdata/*/*.md") {
+	for _, path := range inCheckout("*.md", "docs/*.md", "testdata/*/*.md") {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			t.Parallel()
 			test(t, path, readPage(t, path))
@@ -80,6 +80,11 @@ func replay(t *testing.T, dir, session string) {
 func shell(t *testing.T, dir, command string) string {
 	cmd := exec.Command(testkit.Program(t, "sh"), "-c", `PATH="$0:$PATH"; `+command, filepath.Dir(testkit.Binary(t)))
 	cmd.Dir = dir
+	// The examples install servers, and must never touch a real config.
+	cmd.Env = append(os.Environ(), "XDG_CONFIG_HOME=", "CODEX_HOME=", "CLAUDE_CONFIG_DIR=")
+	for _, name := range []string{"HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"} {
+		cmd.Env = append(cmd.Env, name+"="+filepath.Join(dir, "home"))
+	}
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("$ %s\n%s%v", command, out, err)
@@ -120,7 +125,7 @@ func anchors(text string) (names []string) {
 func TestTheREADMEListsEveryPage(t *testing.T) {
 	readme := readPage(t, filepath.Join(testkit.Root(), "README.md"))
 	_, table, _ := strings.Cut(readme, "## Manual")
-	for _, path := range pagesAt("docs/*.md") {
+	for _, path := range inCheckout("docs/*.md") {
 		if link := "(docs/" + filepath.Base(path) + ")"; !strings.Contains(table, link) {
 			t.Errorf("the README's table has no link to %s", link)
 		}
@@ -137,5 +142,68 @@ func TestTheCommandInTheREADMEServes(t *testing.T) {
 	defer s.Stop()
 	if list := s.Request("tools/list", ""); !strings.Contains(string(list.Result), "get_current_time") {
 		t.Errorf("got %s", list.Line)
+	}
+}
+
+func TestTheCurlCommandInTheDocs(t *testing.T) {
+	t.Parallel()
+	testkit.Program(t, "curl")
+	dir := t.TempDir()
+	shell(t, dir, "mcpscript init tools.star")
+	_, endpoint := testkit.ServeHTTP(t, nil, filepath.Join(dir, "tools.star"))
+	command := regexp.MustCompile("(?ms)^curl http://127.0.0.1:8080/mcp (.*?)^```").FindStringSubmatch(readPage(t, filepath.Join(testkit.Root(), "docs", "http.md")))
+	if command == nil {
+		t.Fatal("docs/http.md has no curl command")
+	}
+	if out := shell(t, dir, "curl --noproxy '*' "+endpoint.URL+" "+command[1]); !strings.Contains(out, `"name":"greet"`) {
+		t.Errorf("got %s", out)
+	}
+}
+
+func TestEveryShippedServerIsInTheDocs(t *testing.T) {
+	table := readPage(t, filepath.Join(testkit.Root(), "docs", "servers.md"))
+	for _, path := range inCheckout("scripts/*.star", "scripts/*.lua") {
+		name, ext, _ := strings.Cut(filepath.Base(path), ".")
+		if row := fmt.Sprintf("| `%s` | `.%s` |", name, ext); !strings.HasSuffix(name, "_test") && !strings.Contains(table, row) {
+			t.Errorf("docs/servers.md has no row %s", row)
+		}
+	}
+}
+
+// With --help in front, an example's flags are parsed and nothing runs.
+func TestEachCommandsHelpHasExamplesThatParse(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	_, list, _ := strings.Cut(shell(t, dir, "mcpscript --help"), "Available Commands:")
+	commands := regexp.MustCompile(`(?m)^  (\w+) `).FindAllStringSubmatch(list, -1)
+	if len(commands) == 0 {
+		t.Fatal("--help lists no commands")
+	}
+	for _, command := range commands {
+		name := command[1]
+		help := "mcpscript " + name + " --help "
+		_, text, _ := strings.Cut(shell(t, dir, help), "Examples:")
+		examples := regexp.MustCompile(`(?m)^  mcpscript `+name+`\b(.*)$`).FindAllStringSubmatch(text, -1)
+		if len(examples) == 0 && name != "help" {
+			t.Errorf("%shas no examples", help)
+		}
+		for _, example := range examples {
+			arguments, _, _ := strings.Cut(example[1], ">")
+			shell(t, dir, help+arguments)
+		}
+	}
+}
+
+func TestTheBuiltinInTheDocsCompiles(t *testing.T) {
+	t.Parallel()
+	_, code, _ := strings.Cut(readPage(t, filepath.Join(testkit.Root(), "CONTRIBUTING.md")), "```go\n")
+	code, _, _ = strings.Cut(code, "```")
+	source := fmt.Sprintf("package example\nimport (%q; %q; %q; %q)\n%s", "fmt", "strings", module+"internal/builtin", module+"internal/value", code)
+	// The overlay puts the file inside the module, where it may import internal packages.
+	overlay := fmt.Sprintf(`{"Replace": {%q: %q}}`, filepath.Join(testkit.Root(), "bindings", "example", "example.go"), testkit.WriteFile(t, "example.go", source))
+	cmd := exec.Command("go", "build", "-overlay", testkit.WriteFile(t, "overlay.json", overlay), "./bindings/example")
+	cmd.Dir = testkit.Root()
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("%v\n%s", err, out)
 	}
 }
