@@ -74,7 +74,7 @@ func takeTurn(c *builtin.Call, path string, release *func()) error {
 			}
 			return nil
 		}
-		if current.(*turn).holder == c {
+		if c.Within(current.(*turn).holder) {
 			return fmt.Errorf("%s is already being updated by this call\nmake both changes in one function", path)
 		}
 		select {
