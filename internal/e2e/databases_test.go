@@ -206,11 +206,7 @@ mcp.tool(count)`
 // awaitNone waits until a condition holds for no other connection to a PostgreSQL database.
 func awaitNone(t *testing.T, database, condition string) {
 	query := "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND application_name = 'mcpscript' AND " + condition
-	for start := time.Now(); testkit.PostgresValue(t, database, query) != "0"; time.Sleep(20 * time.Millisecond) {
-		if time.Since(start) > testkit.Patience {
-			t.Fatalf("there is still a connection with %s", condition)
-		}
-	}
+	testkit.Eventually(t, "no connection with "+condition, func() bool { return testkit.PostgresValue(t, database, query) == "0" })
 }
 
 func TestATimeoutStopsTheQueryAndRollsBack(t *testing.T) {

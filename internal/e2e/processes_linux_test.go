@@ -66,19 +66,10 @@ func (p proc) openFiles() (targets []string) {
 	return targets
 }
 
-func awaitTrue(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(5 * time.Millisecond) {
-		if time.Since(start) > testkit.Patience {
-			t.Fatal("waited in vain for ", what)
-		}
-	}
-}
-
 func (p proc) onlyChild(t testing.TB) proc {
 	t.Helper()
 	var children []proc
-	awaitTrue(t, "one worker", func() bool { children = p.children(); return len(children) == 1 })
+	testkit.Eventually(t, "one worker", func() bool { children = p.children(); return len(children) == 1 })
 	return children[0]
 }
 
@@ -120,10 +111,10 @@ func TestNothingOutlivesTheServerOrItsWorker(t *testing.T) {
 			s.AwaitStderr("spinning")
 			s.BeginCall("chatter", "")
 			var family []proc
-			awaitTrue(t, "a shell with two children", func() bool { family = server.descendants(); return len(family) == 4 })
+			testkit.Eventually(t, "a shell with two children", func() bool { family = server.descendants(); return len(family) == 4 })
 			end(s, server, worker)
 			for _, p := range family {
-				awaitTrue(t, "the end of "+p.read("cmdline"), p.gone)
+				testkit.Eventually(t, "the end of "+p.read("cmdline"), p.gone)
 			}
 		})
 	}
@@ -133,11 +124,11 @@ func TestAProgramEndsWhenBothAreKilledAtOnce(t *testing.T) {
 	s, server, worker := serveUnruly(t)
 	s.BeginCall("shell", `{"line":"exec sleep 200"}`)
 	var program proc
-	awaitTrue(t, "the program", func() bool { program = worker.onlyChild(t); return program.read("comm") == "sleep\n" })
+	testkit.Eventually(t, "the program", func() bool { program = worker.onlyChild(t); return program.read("comm") == "sleep\n" })
 	server.signal(syscall.SIGSTOP)
 	worker.signal(syscall.SIGKILL)
 	server.signal(syscall.SIGKILL)
-	awaitTrue(t, "the end of the program", program.gone)
+	testkit.Eventually(t, "the end of the program", program.gone)
 }
 
 func TestUnreadRequestsDoNotGrowTheServer(t *testing.T) {
@@ -182,7 +173,7 @@ func TestTheWorkerAndItsProgramsHoldNothingOfTheirParents(t *testing.T) {
 func TestACallThatItsWorkerNeverReadGoesToTheNext(t *testing.T) {
 	s, _, worker := serveUnruly(t)
 	worker.signal(syscall.SIGSTOP)
-	awaitTrue(t, "the worker to stop", func() bool {
+	testkit.Eventually(t, "the worker to stop", func() bool {
 		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", worker))
 		return !slices.ContainsFunc(threads, func(thread os.DirEntry) bool {
 			id, _ := strconv.Atoi(thread.Name())
@@ -202,7 +193,7 @@ func TestACancelledCallStopsUsingTheCPU(t *testing.T) {
 	id := s.BeginCall("deaf", "")
 	s.AwaitStderr("spinning")
 	s.Send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id))
-	awaitTrue(t, "the spinning worker to end", worker.gone)
+	testkit.Eventually(t, "the spinning worker to end", worker.gone)
 	if result := s.Call("ping", ""); result.Text != "pong" || len(s.Others) > 0 {
 		t.Errorf("got %s and %v", result.JSON, s.Others)
 	}

@@ -13,26 +13,27 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 // tree makes a folder from entries: "dir/", "link -> target", or a file that holds its own name.
 func tree(t *testing.T, entries ...string) string {
 	t.Helper()
 	root, err := filepath.EvalSymlinks(t.TempDir())
-	must(t, err)
+	testkit.Must(t, err)
 	for _, entry := range entries {
 		name, target, isLink := strings.Cut(entry, " -> ")
 		path := filepath.Join(root, name)
-		must(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		switch {
 		case isLink:
 			if err := os.Symlink(filepath.FromSlash(strings.ReplaceAll(target, "$ROOT", root)), path); err != nil {
 				t.Skipf("no symbolic links here: %v", err)
 			}
 		case strings.HasSuffix(name, "/"):
-			must(t, os.MkdirAll(path, 0o777))
+			testkit.Must(t, os.MkdirAll(path, 0o777))
 		default:
-			must(t, os.WriteFile(path, []byte(name), 0o666))
+			testkit.Must(t, os.WriteFile(path, []byte(name), 0o666))
 		}
 	}
 	return root
@@ -42,7 +43,7 @@ func tree(t *testing.T, entries ...string) string {
 func contents(t *testing.T, root string) map[string]string {
 	t.Helper()
 	all := map[string]string{}
-	must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+	testkit.Must(t, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if all[path] = "folder"; err == nil && entry.Type().IsRegular() {
 			data, _ := os.ReadFile(path)
 			all[path] = string(data)
@@ -54,18 +55,11 @@ func contents(t *testing.T, root string) map[string]string {
 	return all
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func granted(t *testing.T, config Config, grants decl.Grants) *Set {
 	t.Helper()
 	s, err := New(config)
-	must(t, err)
-	must(t, s.Allow(grants))
+	testkit.Must(t, err)
+	testkit.Must(t, s.Allow(grants))
 	return s
 }
 
@@ -189,8 +183,8 @@ func TestLinksAndDotsThatStayInsideWork(t *testing.T) {
 	if _, err := readAll(s, "data/loop"); err == nil || !strings.Contains(err.Error(), "too many levels") {
 		t.Errorf("a loop of links: %v", err)
 	}
-	must(t, write(s, "data/abs"))
-	must(t, s.Remove("data/abs"))
+	testkit.Must(t, write(s, "data/abs"))
+	testkit.Must(t, s.Remove("data/abs"))
 	if got, err := readAll(s, "data/a"); got != "changed" {
 		t.Errorf("after writing through a link and removing it, its target holds %q (%v)", got, err)
 	}
@@ -249,11 +243,11 @@ func TestGrantOfAFolderToCome(t *testing.T) {
 func TestGrantOfOneFile(t *testing.T) {
 	root := tree(t, "notes.txt", "notes.txt.bak", "data/spare")
 	s := granted(t, Config{Dir: root}, decl.Grants{Write: []string{"notes.txt", "new/log.txt", "data"}})
-	must(t, write(s, "notes.txt"))
-	must(t, s.AppendFile("new/log.txt", "line"))
-	must(t, s.Rename("notes.txt", "data/notes.txt", false))
-	must(t, s.Rename("data/notes.txt", "notes.txt", false))
-	must(t, s.Remove("new/log.txt"))
+	testkit.Must(t, write(s, "notes.txt"))
+	testkit.Must(t, s.AppendFile("new/log.txt", "line"))
+	testkit.Must(t, s.Rename("notes.txt", "data/notes.txt", false))
+	testkit.Must(t, s.Rename("data/notes.txt", "notes.txt", false))
+	testkit.Must(t, s.Remove("new/log.txt"))
 	allRefused(t, writes(s), "notes.txt.bak", "new/other")
 	allRefused(t, reads(s), "notes.txt.bak", ".")
 }
@@ -261,7 +255,7 @@ func TestGrantOfOneFile(t *testing.T) {
 func TestWhatTheServerLoadsIsNotWritable(t *testing.T) {
 	root := tree(t, "app/tools.star", "app/lib/util.star", "served/a.lua", "data/spare", "data/folder/x.star", "data/target",
 		"current -> app", "data/alias -> ../app/tools.star", "data/dir -> ../app", "served/b.star -> ../data/target", "bin/tool")
-	must(t, os.Link(filepath.Join(root, "app/tools.star"), filepath.Join(root, "data/hard")))
+	testkit.Must(t, os.Link(filepath.Join(root, "app/tools.star"), filepath.Join(root, "data/hard")))
 	in := func(name string) string { return filepath.Join(root, name) }
 	s := granted(t, Config{Dir: root, Protected: func() (files, folders []string) {
 		return []string{in("current/tools.star"), in("app/lib/util.star"), in("app/optional/café.star")}, []string{in("served")}
@@ -280,14 +274,14 @@ func TestWhatTheServerLoadsIsNotWritable(t *testing.T) {
 		refused(t, "a folder named as a script", s.MkdirAll("served/x.star"))
 	})
 	for _, name := range []string{"app/notes.txt", "served/notes.txt", "served/sub/x.star", "data/x.lua"} {
-		must(t, write(s, name))
+		testkit.Must(t, write(s, name))
 	}
-	must(t, s.Remove("data/alias"))
+	testkit.Must(t, s.Remove("data/alias"))
 }
 
 func TestTheExecutableIsNotWritable(t *testing.T) {
 	self, err := os.Executable()
-	must(t, err)
+	testkit.Must(t, err)
 	s := granted(t, Config{Dir: tree(t)}, decl.Grants{Write: []string{filepath.Dir(self)}})
 	_, err = s.Path(self, Write)
 	refused(t, "write", err, "the server's own program")
@@ -327,11 +321,11 @@ func TestLoadNeedsAGrantOnlyOutsideTheScriptsFolder(t *testing.T) {
 	root := tree(t, "app/lib/a.star", "app/.env", "app/env.star -> .env", "app/out.star -> ../shared/b.star", "shared/b.star")
 	in := func(name string) string { return filepath.Join(root, name) }
 	s := granted(t, Config{Dir: in("app")}, decl.Grants{})
-	must(t, s.CheckLoad(in("app/lib/a.star")))
-	must(t, s.CheckLoad(in("app/missing.lua")))
+	testkit.Must(t, s.CheckLoad(in("app/lib/a.star")))
+	testkit.Must(t, s.CheckLoad(in("app/missing.lua")))
 	for _, name := range []string{"app/.env", "app/env.star", "app/out.star", "shared/b.star"} {
 		refused(t, name, s.CheckLoad(in(name)), "--allow-read")
 	}
-	must(t, s.Allow(decl.Grants{Read: []string{"../shared"}}))
-	must(t, s.CheckLoad(in("app/out.star")))
+	testkit.Must(t, s.Allow(decl.Grants{Read: []string{"../shared"}}))
+	testkit.Must(t, s.CheckLoad(in("app/out.star")))
 }

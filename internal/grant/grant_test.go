@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func TestARefusalNamesTheGrant(t *testing.T) {
@@ -37,7 +38,7 @@ func TestFlagsStartAtTheWorkingDirectoryAndAloneCountInASandbox(t *testing.T) {
 	t.Chdir(root)
 	s := granted(t, Config{Dir: filepath.Join(root, "app"), Flags: decl.Grants{Read: []string{"data"}}, Sandbox: true}, decl.Grants{Read: []string{"data"}})
 	_, err := readAll(s, "../data/b")
-	must(t, err)
+	testkit.Must(t, err)
 	_, err = readAll(s, "data/a")
 	refused(t, "the script's grant", err)
 	if got := s.List().Read; !slices.Equal(got, []string{filepath.Join(root, "data")}) {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/net/dns/dnsmessage"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func TestHostPatterns(t *testing.T) {
@@ -36,7 +37,7 @@ func TestHostPatterns(t *testing.T) {
 func TestAWildcardCoversOnlyPublicHosts(t *testing.T) {
 	s := granted(t, Config{}, decl.Grants{Net: []string{"*"}})
 	for _, host := range []string{"example.com", "203.0.113.7", "172.32.0.1", "2001:db8::1", "64:ff9b::cb00:7107", "1password.test", "0x.example"} {
-		must(t, s.CheckHost(host, 80))
+		testkit.Must(t, s.CheckHost(host, 80))
 	}
 	for _, host := range []string{
 		"localhost", "LOCALHOST.", "app.localhost", "127.0.0.1", "127.8.9.10", "0.0.0.0", "0.1.2.3", "10.1.2.3", "172.16.0.1", "192.168.1.1",
@@ -81,7 +82,7 @@ func loopbackResolver() *net.Resolver {
 
 func TestTheDialledAddressIsChecked(t *testing.T) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
+	testkit.Must(t, err)
 	defer func() { _ = listener.Close() }()
 	port := int(netip.MustParseAddrPort(listener.Addr().String()).Port())
 	address := "app.rebound.test:" + strconv.Itoa(port)
@@ -100,8 +101,8 @@ func TestTheDialledAddressIsChecked(t *testing.T) {
 		conn, err := s.Dial(t.Context(), "tcp", address)
 		proxyErr := s.CheckProxied(t.Context(), "app.rebound.test", port)
 		if c.allowed {
-			must(t, err)
-			must(t, proxyErr)
+			testkit.Must(t, err)
+			testkit.Must(t, proxyErr)
 			_ = conn.Close()
 			continue
 		}

@@ -9,13 +9,14 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func TestAGrantOfEverythingStopsAtProcessesAndPipes(t *testing.T) {
 	root := tree(t, "plain", "sneaky -> /proc/self/environ")
-	must(t, syscall.Mkfifo(filepath.Join(root, "fifo"), 0o666))
+	testkit.Must(t, syscall.Mkfifo(filepath.Join(root, "fifo"), 0o666))
 	plain, err := os.Open(filepath.Join(root, "plain"))
-	must(t, err)
+	testkit.Must(t, err)
 	defer func() { _ = plain.Close() }()
 	s := granted(t, Config{Dir: root}, decl.Grants{Write: []string{"/"}})
 
@@ -35,9 +36,9 @@ func TestAGrantOfEverythingStopsAtProcessesAndPipes(t *testing.T) {
 
 func TestRedirectedStdoutIsOutOfReach(t *testing.T) {
 	root := tree(t, "out.jsonl", "data/spare")
-	must(t, os.Link(filepath.Join(root, "out.jsonl"), filepath.Join(root, "hard")))
+	testkit.Must(t, os.Link(filepath.Join(root, "out.jsonl"), filepath.Join(root, "hard")))
 	out, err := os.Open(filepath.Join(root, "out.jsonl"))
-	must(t, err)
+	testkit.Must(t, err)
 	defer func() { _ = out.Close() }()
 	stdout := os.Stdout
 	os.Stdout = out

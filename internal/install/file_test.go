@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func wantFiles(t *testing.T, dir string, want ...string) {
@@ -26,17 +27,10 @@ func wantFiles(t *testing.T, dir string, want ...string) {
 	}
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func wantMode(t *testing.T, path string, want os.FileMode) {
 	t.Helper()
 	info, err := os.Stat(path)
-	must(t, err)
+	testkit.Must(t, err)
 	if runtime.GOOS != "windows" && info.Mode() != want {
 		t.Errorf("%s has mode %v, want %v", path, info.Mode(), want)
 	}
@@ -58,7 +52,7 @@ func TestEveryHostInANewHome(t *testing.T) {
 			t.Errorf("%s: %+v", h.Name, result)
 		}
 		wantMode(t, path, 0o600)
-		text := read(t, path)
+		text := testkit.ReadFile(t, path)
 		if !strings.Contains(text, h.key) || strings.Contains(text, `"type": "stdio"`) != h.typed {
 			t.Errorf("%s:\n%s", h.Name, text)
 		}
@@ -80,20 +74,20 @@ func TestNothingIsWrittenInADryRunOrForNoChange(t *testing.T) {
 
 func TestModeAndSymlinksSurvive(t *testing.T) {
 	real := configWith(t, "cursor", "{}")
-	must(t, os.Chmod(real.Path, 0o640))
+	testkit.Must(t, os.Chmod(real.Path, 0o640))
 	dir := t.TempDir()
 	relative, err := filepath.Rel(dir, real.Path)
-	must(t, err)
+	testkit.Must(t, err)
 	if err := os.Symlink(relative, filepath.Join(dir, "first")); err != nil {
 		t.Skip("no symlinks here:", err)
 	}
-	must(t, os.Symlink("first", filepath.Join(dir, "second")))
-	must(t, os.Symlink("later/config", filepath.Join(dir, "dangling")))
+	testkit.Must(t, os.Symlink("first", filepath.Join(dir, "second")))
+	testkit.Must(t, os.Symlink("later/config", filepath.Join(dir, "dangling")))
 	for link, target := range map[string]string{"second": real.Path, "dangling": filepath.Join(dir, "later", "config")} {
 		c := Config{Host: real.Host, Path: filepath.Join(dir, link)}
 		mustAdd(t, c, tools())
-		if _, err := os.Readlink(c.Path); err != nil || !strings.Contains(read(t, target), "tools") {
-			t.Errorf("%s: %v; its target holds %s", link, err, read(t, target))
+		if _, err := os.Readlink(c.Path); err != nil || !strings.Contains(testkit.ReadFile(t, target), "tools") {
+			t.Errorf("%s: %v; its target holds %s", link, err, testkit.ReadFile(t, target))
 		}
 	}
 	wantMode(t, real.Path, 0o640)
@@ -103,8 +97,8 @@ func TestModeAndSymlinksSurvive(t *testing.T) {
 
 func TestFilesThatAreRefused(t *testing.T) {
 	readOnly, huge := configWith(t, "cursor", "{}"), configWith(t, "cursor", "")
-	must(t, os.Chmod(readOnly.Path, 0o444))
-	must(t, os.Truncate(huge.Path, limits.HostConfigBytes+1))
+	testkit.Must(t, os.Chmod(readOnly.Path, 0o444))
+	testkit.Must(t, os.Truncate(huge.Path, limits.HostConfigBytes+1))
 	for want, c := range map[string]Config{"read-only": readOnly, "larger than": huge, "not a file": {Host: huge.Host, Path: t.TempDir()}} {
 		if _, err := c.Add(tools()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
@@ -115,7 +109,7 @@ func TestFilesThatAreRefused(t *testing.T) {
 
 func TestNoChangeWithoutABackup(t *testing.T) {
 	c := configWith(t, "cursor", "{}")
-	must(t, os.Mkdir(c.Path+backupSuffix, 0o755))
+	testkit.Must(t, os.Mkdir(c.Path+backupSuffix, 0o755))
 	if _, err := c.Add(tools()); err == nil {
 		t.Error("no error")
 	}
@@ -126,8 +120,8 @@ func TestNoChangeWithoutABackup(t *testing.T) {
 func TestAWriteByTheHostIsNotLost(t *testing.T) {
 	c := configWith(t, "cursor", "{}")
 	f, err := readFile(c.Path)
-	must(t, err)
-	must(t, os.WriteFile(c.Path, []byte(`{"a":1}`), 0o644))
+	testkit.Must(t, err)
+	testkit.Must(t, os.WriteFile(c.Path, []byte(`{"a":1}`), 0o644))
 	if _, err := f.replace([]byte("stale")); !errors.Is(err, errBusy) {
 		t.Errorf("got %v", err)
 	}

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func tools() Server {
@@ -25,15 +27,6 @@ func configWith(t testing.TB, hostName, text string) Config {
 	return c
 }
 
-func read(t testing.TB, path string) string {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 func mustAdd(t testing.TB, c Config, s Server) Result {
 	t.Helper()
 	result, err := c.Add(s)
@@ -45,7 +38,7 @@ func mustAdd(t testing.TB, c Config, s Server) Result {
 
 func wantText(t testing.TB, c Config, want string) {
 	t.Helper()
-	if got := read(t, c.Path); got != want {
+	if got := testkit.ReadFile(t, c.Path); got != want {
 		t.Fatalf("got\n%s\nwant\n%s\n(%q)", got, want, got)
 	}
 }
@@ -112,7 +105,7 @@ func checkRoundTrip(t *testing.T, c Config, before, after string) {
 	if again := mustAdd(t, c, tools()); again.Changed || !again.Existed {
 		t.Errorf("second Add: %+v", again)
 	}
-	if got := read(t, added.Backup); got != before {
+	if got := testkit.ReadFile(t, added.Backup); got != before {
 		t.Errorf("backup is %q", got)
 	}
 	if result, err := c.Remove("tools"); err != nil || !result.Existed {

@@ -26,9 +26,9 @@ func TestTheWalkthrough(t *testing.T) {
 	p.write("calc.star", script)
 	p.write("calc_test.star", tests)
 	p.mcpscript(0, "port", "calc.star", "--out", "server")
-	contains(t, p.read("server/add_tool.go"), code)
+	testkit.Contains(t, p.read("server/add_tool.go"), code)
 	p.fill("server/add_tool.go", "return nil, in.A + in.B, nil")
-	contains(t, p.run(0, "server", "go", "test", "-ldflags=-s -w"), verdicts)
+	testkit.Contains(t, p.run(0, "server", "go", "test", "-ldflags=-s -w"), verdicts)
 }
 
 func TestEveryModuleHasAGoCounterpart(t *testing.T) {

@@ -36,7 +36,7 @@ func TestForwarding(t *testing.T) {
 	for name, test := range map[string]func(project, string){
 		"declarations": func(p project, program string) { p.declaresAsScript(program, "scripts", "--", "as", "ported") },
 		"script tests": func(p project, program string) {
-			contains(p.T, p.mcpscript(0, "test", "scripts", "--against", program), "5 passed")
+			testkit.Contains(p.T, p.mcpscript(0, "test", "scripts", "--against", program), "5 passed")
 		},
 		"results": forwardsResults, "notifications": forwardsNotifications, "questions": forwardsQuestions,
 		"stateless": forwardsStatelessly, "cancellation": forwardsCancellation, "restart": restartsTheScript, "missing": saysWhatIsMissing,
@@ -47,16 +47,16 @@ func TestForwarding(t *testing.T) {
 
 func forwardsResults(p project, program string) {
 	s := handshake(p.start(program))
-	contains(p.T, s.Call("add", `{"a":123456789012345678901234567890}`).Text, "123456789012345678901234567900")
-	contains(p.T, string(s.Call("order", `{"item":{"id":9007199254740993}}`).Structured), `"id":9007199254740993`)
-	contains(p.T, s.Call("order", `{"item":{"id":1,"count":6}}`).JSON, `"too many"`, `"isError":true`)
-	contains(p.T, s.Call("greet", `{"name":"Ada"}`).Text, "hello Ada")
-	contains(p.T, s.Call("save", fmt.Sprintf(`{"path":%q}`, p.path("data/args"))).Text, "as ported")
-	contains(p.T, s.Call("save", fmt.Sprintf(`{"path":%q}`, p.path("elsewhere"))).JSON, `"isError":true`)
-	contains(p.T, s.Request("resources/read", `{"uri":"shop://items/hat"}`).Line, "about hat")
-	contains(p.T, s.Request("prompts/get", `{"name":"pitch","arguments":{"tone":"loud"}}`).Line, "Be loud")
-	contains(p.T, s.Request("prompts/get", `{"name":"pitch"}`).Line, `"code":-32602`)
-	contains(p.T, s.Request("completion/complete",
+	testkit.Contains(p.T, s.Call("add", `{"a":123456789012345678901234567890}`).Text, "123456789012345678901234567900")
+	testkit.Contains(p.T, string(s.Call("order", `{"item":{"id":9007199254740993}}`).Structured), `"id":9007199254740993`)
+	testkit.Contains(p.T, s.Call("order", `{"item":{"id":1,"count":6}}`).JSON, `"too many"`, `"isError":true`)
+	testkit.Contains(p.T, s.Call("greet", `{"name":"Ada"}`).Text, "hello Ada")
+	testkit.Contains(p.T, s.Call("save", fmt.Sprintf(`{"path":%q}`, p.path("data/args"))).Text, "as ported")
+	testkit.Contains(p.T, s.Call("save", fmt.Sprintf(`{"path":%q}`, p.path("elsewhere"))).JSON, `"isError":true`)
+	testkit.Contains(p.T, s.Request("resources/read", `{"uri":"shop://items/hat"}`).Line, "about hat")
+	testkit.Contains(p.T, s.Request("prompts/get", `{"name":"pitch","arguments":{"tone":"loud"}}`).Line, "Be loud")
+	testkit.Contains(p.T, s.Request("prompts/get", `{"name":"pitch"}`).Line, `"code":-32602`)
+	testkit.Contains(p.T, s.Request("completion/complete",
 		`{"ref":{"type":"ref/resource","uri":"shop://items/{name}"},"argument":{"name":"name","value":"h"}}`).Line, `["hat","hose"]`)
 }
 
@@ -65,9 +65,9 @@ func forwardsNotifications(p project, program string) {
 	s.Request("logging/setLevel", `{"level":"warning"}`)
 	s.Request("resources/subscribe", `{"uri":"shop://hours"}`)
 	s.Request("tools/call", `{"name":"work","_meta":{"progressToken":9007199254740993}}`)
-	contains(p.T, await(s, "notifications/progress").Line, `"progressToken":9007199254740993`, "half")
-	contains(p.T, await(s, "notifications/message").Line, "careful")
-	contains(p.T, await(s, "notifications/resources/updated").Line, "shop://hours")
+	testkit.Contains(p.T, await(s, "notifications/progress").Line, `"progressToken":9007199254740993`, "half")
+	testkit.Contains(p.T, await(s, "notifications/message").Line, "careful")
+	testkit.Contains(p.T, await(s, "notifications/resources/updated").Line, "shop://hours")
 }
 
 func forwardsQuestions(p project, program string) {
@@ -76,18 +76,18 @@ func forwardsQuestions(p project, program string) {
 	for _, method := range []string{"elicitation/create", "sampling/createMessage", "roots/list"} {
 		s.Send(fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":%s}`, await(s, method).ID, answers[method]))
 	}
-	contains(p.T, s.Result(id).Text, "Ada", "Hi", "work")
+	testkit.Contains(p.T, s.Result(id).Text, "Ada", "Hi", "work")
 }
 
 func forwardsStatelessly(p project, program string) {
 	s := p.start(program)
 	s.Begin("subscriptions/listen", `{"notifications":{"resourceSubscriptions":["shop://hours"]},`+statelessMeta+`}`)
 	await(s, "notifications/subscriptions/acknowledged")
-	contains(p.T, s.Request("tools/list", `{`+statelessMeta+`}`).Line, `"name":"add"`, `"resultType":"complete"`, "serverInfo")
-	contains(p.T, s.Request("tools/call", `{"name":"work",`+statelessMeta+`}`).Line, "worked", `"resultType":"complete"`)
-	contains(p.T, await(s, "notifications/progress").Line, "half")
-	contains(p.T, await(s, "notifications/message").Line, "careful")
-	contains(p.T, await(s, "notifications/resources/updated").Line, "shop://hours", "subscriptionId")
+	testkit.Contains(p.T, s.Request("tools/list", `{`+statelessMeta+`}`).Line, `"name":"add"`, `"resultType":"complete"`, "serverInfo")
+	testkit.Contains(p.T, s.Request("tools/call", `{"name":"work",`+statelessMeta+`}`).Line, "worked", `"resultType":"complete"`)
+	testkit.Contains(p.T, await(s, "notifications/progress").Line, "half")
+	testkit.Contains(p.T, await(s, "notifications/message").Line, "careful")
+	testkit.Contains(p.T, await(s, "notifications/resources/updated").Line, "shop://hours", "subscriptionId")
 
 	last := s.Request("tools/call", `{"name":"ask",`+statelessMeta+`}`)
 	for range answers {
@@ -97,7 +97,7 @@ func forwardsStatelessly(p project, program string) {
 				result["requestState"], key, answers[question.(map[string]any)["method"].(string)], statelessMeta))
 		}
 	}
-	contains(p.T, last.Line, "Ada", "Hi", "work", `"resultType":"complete"`)
+	testkit.Contains(p.T, last.Line, "Ada", "Hi", "work", `"resultType":"complete"`)
 }
 
 // The script withdraws its question only if it has heard of the cancellation.
@@ -106,7 +106,7 @@ func forwardsCancellation(p project, program string) {
 	id := s.BeginCall("ask", "")
 	question := await(s, "elicitation/create")
 	s.Send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id))
-	contains(p.T, await(s, "notifications/cancelled").Line, string(question.ID))
+	testkit.Contains(p.T, await(s, "notifications/cancelled").Line, string(question.ID))
 	s.Close()
 	for _, m := range s.Others {
 		if string(m.ID) == strconv.Itoa(id) {
@@ -135,24 +135,24 @@ func restartsTheScript(p project, program string) {
 		p.Fatalf("%v started before a request needed it", early)
 	}
 	s.Call("visit", "")
-	contains(p.T, s.Call("visit", "").Text, "2")
+	testkit.Contains(p.T, s.Call("visit", "").Text, "2")
 	id := s.Begin("tools/call", `{"name":"wait","_meta":{"progressToken":1}}`)
 	await(s, "notifications/progress")
 	pid, _ := strconv.Atoi(strings.Join(children(s.Cmd.Process.Pid), " "))
 	if child, err := os.FindProcess(pid); pid == 0 || err != nil || child.Kill() != nil {
 		p.Fatalf("cannot end the child %d: %v", pid, err)
 	}
-	contains(p.T, s.Result(id).JSON, "mcpscript ended", `"isError":true`)
-	contains(p.T, s.Call("visit", "").Text, "1")
+	testkit.Contains(p.T, s.Result(id).JSON, "mcpscript ended", `"isError":true`)
+	testkit.Contains(p.T, s.Call("visit", "").Text, "1")
 	s.Call("work", "")
-	contains(p.T, await(s, "notifications/message").Line, "careful")
+	testkit.Contains(p.T, await(s, "notifications/message").Line, "careful")
 }
 
 func saysWhatIsMissing(p project, program string) {
 	s := handshake(p.start(program, "MCPSCRIPT=absent"))
-	contains(p.T, s.Call("add", `{"a":1}`).Text, `the tool "add" is not ported yet`, "put it on PATH, or set MCPSCRIPT")
+	testkit.Contains(p.T, s.Call("add", `{"a":1}`).Text, `the tool "add" is not ported yet`, "put it on PATH, or set MCPSCRIPT")
 	s = handshake(p.start(program, "MCPSCRIPT_MODULE="+filepath.Join(p.TempDir(), "out")))
-	contains(p.T, s.Request("resources/read", `{"uri":"shop://hours"}`).Line, `"error"`, "cannot find ../scripts")
+	testkit.Contains(p.T, s.Request("resources/read", `{"uri":"shop://hours"}`).Line, `"error"`, "cannot find ../scripts")
 	s = handshake(p.start(program, "MCPSCRIPT=", "PATH="+filepath.Dir(testkit.Binary(p))))
-	contains(p.T, s.Call("add", `{"a":1}`).Text, "11")
+	testkit.Contains(p.T, s.Call("add", `{"a":1}`).Text, "11")
 }

@@ -98,7 +98,7 @@ func (p project) write(name, text string) {
 
 func (p project) replace(name, old, replacement string) {
 	p.Helper()
-	contains(p.T, p.read(name), old)
+	testkit.Contains(p.T, p.read(name), old)
 	p.write(name, strings.Replace(p.read(name), old, replacement, 1))
 }
 
@@ -114,15 +114,6 @@ func (p project) fill(name string, bodies ...string) {
 
 func (p project) addImports(name string, paths ...string) {
 	p.replace(name, `"context"`, `"context"; "`+strings.Join(paths, `"; "`)+`"`)
-}
-
-func contains(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("want %s in:\n%s", part, text)
-		}
-	}
 }
 
 func parse(text []byte) (v map[string]any) {

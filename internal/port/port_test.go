@@ -17,15 +17,15 @@ func TestPortingOneHandlerAtATime(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, "testdata/shop")
 	p.mcpscript(0, "port", "scripts/shop.star", "scripts/till.lua", "--out", "out")
-	contains(t, p.read("out/add_tool.go"), "//\tdef add(a: int, b: int = 10):", "// the first number\n\tA int64 `json:\"a\"`", "// (default 10)\n\tB int64")
-	contains(t, p.read("out/greet_tool.go"), "//\tlocal function greet(name, times)", "Times *int64 `json:\"times,omitzero\"`")
-	contains(t, p.read("out/pitch_prompt.go"), `return "Be " + tone`)
-	contains(t, p.read("out/shop_hours_resource.go"), `"9 to 5"`)
+	testkit.Contains(t, p.read("out/add_tool.go"), "//\tdef add(a: int, b: int = 10):", "// the first number\n\tA int64 `json:\"a\"`", "// (default 10)\n\tB int64")
+	testkit.Contains(t, p.read("out/greet_tool.go"), "//\tlocal function greet(name, times)", "Times *int64 `json:\"times,omitzero\"`")
+	testkit.Contains(t, p.read("out/pitch_prompt.go"), `return "Be " + tone`)
+	testkit.Contains(t, p.read("out/shop_hours_resource.go"), `"9 to 5"`)
 	p.run(0, "out", "go", "mod", "tidy", "-diff")
 
 	p.fill("out/add_tool.go", "return nil, in.A + in.B, nil")
 	p.fill("out/visit_tool.go", `panic("untested")`)
-	contains(t, p.run(0, "out", "go", "test", "-v", "-ldflags=-s -w"),
+	testkit.Contains(t, p.run(0, "out", "go", "test", "-v", "-ldflags=-s -w"),
 		`same        tool "add": in 3 of 3 calls`, "--- PASS: TestParity/tool/add",
 		`not ported  tool "greet"`, "--- SKIP: TestParity/tool/greet",
 		`not tested  tool "visit": no test calls this tool`, "--- SKIP: TestParity/tool/visit",
@@ -38,7 +38,7 @@ func TestPortingOneHandlerAtATime(t *testing.T) {
 		if in.Note != nil || in.Size == OrderSizeLarge { out.Note = "some" }
 		return nil, out, nil`)
 	p.addImports("out/order_tool.go", "errors")
-	contains(t, p.run(1, "out", "go", "test", "-ldflags=-s -w"), "--- FAIL: TestParity/tool/greet",
+	testkit.Contains(t, p.run(1, "out", "go", "test", "-ldflags=-s -w"), "--- FAIL: TestParity/tool/greet",
 		`DIFFERS     tool "greet": in 1 of 2 calls`, "till_test.lua test_greet", "hello Bohello Bo",
 		`DIFFERS     tool "order": in 1 of 2 calls`, "too many", "too few")
 
@@ -61,12 +61,12 @@ func TestPortingOneHandlerAtATime(t *testing.T) {
 		`return []string{"loud"}, nil`)
 	tests := p.path("bin/tests.exe")
 	p.run(0, "out", "go", "test", "-c", "-ldflags=-s -w", "-o", tests)
-	contains(t, p.run(0, "out", tests), "8 same, 0 differ, 0 not ported, 5 not tested")
+	testkit.Contains(t, p.run(0, "out", tests), "8 same, 0 differ, 0 not ported, 5 not tested")
 
 	if err := os.RemoveAll(p.path("scripts")); err != nil {
 		t.Fatal(err)
 	}
-	contains(t, p.run(0, "out", tests, "-test.v"), "there is no script to compare with")
+	testkit.Contains(t, p.run(0, "out", tests, "-test.v"), "there is no script to compare with")
 	s := handshake(p.start(p.build(), "MCPSCRIPT=absent"))
 	for _, c := range [][3]string{
 		{"add", `{"a":9007199254740993}`, "9007199254741003"},
@@ -78,10 +78,10 @@ func TestPortingOneHandlerAtATime(t *testing.T) {
 		{"visit", ``, "panic: untested"},
 		{"greet", `{"name":"<Ada>"}`, "hello <Ada>"},
 	} {
-		contains(t, s.Call(c[0], c[1]).Text, c[2])
+		testkit.Contains(t, s.Call(c[0], c[1]).Text, c[2])
 	}
-	contains(t, s.Request("resources/read", `{"uri":"shop://items/map"}`).Line, "about map")
-	contains(t, s.Request("prompts/get", `{"name":"pitch"}`).Line, "tone: missing")
+	testkit.Contains(t, s.Request("resources/read", `{"uri":"shop://items/map"}`).Line, "about map")
+	testkit.Contains(t, s.Request("prompts/get", `{"name":"pitch"}`).Line, "tone: missing")
 }
 
 func TestAnyNameGivesValidGo(t *testing.T) {
@@ -91,7 +91,7 @@ func TestAnyNameGivesValidGo(t *testing.T) {
 	if unformatted := p.run(0, "out", testkit.Program(t, "gofmt"), "-l", "."); unformatted != "" {
 		t.Errorf("gofmt would change:\n%s", unformatted)
 	}
-	contains(t, p.mcpscript(0, "port", "scripts", "--out", "out"), "is up to date")
+	testkit.Contains(t, p.mcpscript(0, "port", "scripts", "--out", "out"), "is up to date")
 	files, _ := filepath.Glob(p.path("out/*_tool.go"))
 	folded := map[string]bool{}
 	for _, file := range files {
@@ -124,7 +124,7 @@ func TestAnyNameGivesValidGo(t *testing.T) {
 			t.Errorf("%s gave %s\n%s", c[0], result.Text, diff)
 		}
 	}
-	contains(t, s.Request("resources/read", `{"uri":"notes://my notes:x"}`).Line, `"contents":[{"uri":"notes://my notes:x"`)
+	testkit.Contains(t, s.Request("resources/read", `{"uri":"notes://my notes:x"}`).Line, `"contents":[{"uri":"notes://my notes:x"`)
 }
 
 func TestEveryShippedServerPortsAndPassesItsTests(t *testing.T) {

@@ -15,9 +15,6 @@ import (
 	"time"
 )
 
-// Patience is how long a test waits for anything. It only guards against a hang.
-const Patience = 90 * time.Second
-
 // T is the part of a test that a Session reports to.
 type T interface {
 	Fatalf(format string, args ...any)

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 // A counter is a listener that frees a place in a window of calls.
@@ -46,7 +47,7 @@ func BenchmarkStart(b *testing.B) {
 	config := decl.Config{Paths: []string{serveTools(b).dir}}
 	for b.Loop() {
 		s, err := Start(b.Context(), config, Options{Watch: true})
-		must(b, err)
+		testkit.Must(b, err)
 		b.StopTimer()
 		s.Close()
 		b.StartTimer()

@@ -11,12 +11,10 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
-const (
-	hangGuard  = 60 * time.Second
-	testMemory = 128 << 20
-)
+const testMemory = 128 << 20
 
 func TestMain(m *testing.M) {
 	if IsChild() {
@@ -60,23 +58,16 @@ func tryServe(t testing.TB, options Options, scripts files) (*server, error) {
 func serve(t testing.TB, options Options, scripts files) *server {
 	t.Helper()
 	s, err := tryServe(t, options, scripts)
-	must(t, err)
+	testkit.Must(t, err)
 	return s
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func (s *server) path(name string) string { return filepath.Join(s.dir, name) }
 
 func (s *server) save(name, text string) {
 	s.t.Helper()
-	must(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o700))
-	must(s.t, os.WriteFile(s.path(name), []byte(text), 0o600))
+	testkit.Must(s.t, os.MkdirAll(filepath.Dir(s.path(name)), 0o700))
+	testkit.Must(s.t, os.WriteFile(s.path(name), []byte(text), 0o600))
 }
 
 // A pending is a call that has started, and its decl.Listener.
@@ -127,7 +118,7 @@ func (p *pending) text() string {
 		return "failed: " + outcome.Failure.Message
 	}
 	var result struct{ Content []struct{ Text string } }
-	must(p.t, json.Unmarshal(outcome.Result, &result))
+	testkit.Must(p.t, json.Unmarshal(outcome.Result, &result))
 	if len(result.Content) == 0 {
 		return ""
 	}
@@ -143,41 +134,23 @@ func (p *pending) succeeds(want string) {
 
 func (p *pending) fails(wants ...string) {
 	p.t.Helper()
-	contains(p.t, p.text(), append(wants, "failed: ")...)
-}
-
-func contains(t testing.TB, text string, wants ...string) {
-	t.Helper()
-	for _, want := range wants {
-		if !strings.Contains(text, want) {
-			t.Fatalf("%q is missing from %.1000q", want, text)
-		}
-	}
+	testkit.Contains(p.t, p.text(), append(wants, "failed: ")...)
 }
 
 func receive[T any](t testing.TB, from <-chan T) (v T) {
 	t.Helper()
 	select {
 	case v = <-from:
-	case <-time.After(hangGuard):
+	case <-time.After(testkit.Patience):
 		t.Fatal("nothing arrived")
 	}
 	return v
 }
 
-func eventually(t testing.TB, what string, holds func() bool) {
-	t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(2 * time.Millisecond) {
-		if time.Since(start) > hangGuard {
-			t.Fatal("waited in vain for ", what)
-		}
-	}
-}
-
 // until waits for something to hold of the Supervisor's state.
 func (s *server) until(what string, holds func() bool) {
 	s.t.Helper()
-	eventually(s.t, what, func() bool {
+	testkit.Eventually(s.t, what, func() bool {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		return holds()
@@ -192,7 +165,7 @@ func (s *server) worker() (w *instance) {
 
 func (s *server) awaitLog(want string) {
 	s.t.Helper()
-	eventually(s.t, want+" on stderr", func() bool { return strings.Contains(s.log.String(), want) })
+	testkit.Eventually(s.t, want+" on stderr", func() bool { return strings.Contains(s.log.String(), want) })
 }
 
 type transcript struct {

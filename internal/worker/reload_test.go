@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 // version is a script whose tools answer with v.
@@ -32,7 +33,7 @@ func watching(t *testing.T, scripts files) *server {
 
 func (s *server) awaitVersion(want string) {
 	s.t.Helper()
-	eventually(s.t, "version "+want, func() bool { return s.start("version", "").text() == want })
+	testkit.Eventually(s.t, "version "+want, func() bool { return s.start("version", "").text() == want })
 }
 
 func (s *server) park() *pending {
@@ -48,7 +49,7 @@ func symlink(t *testing.T, target, name string) {
 	if err := os.Symlink(target, name+"~"); err != nil && runtime.GOOS == "windows" {
 		t.Skip("this user may not make symlinks:", err)
 	}
-	must(t, os.Rename(name+"~", name))
+	testkit.Must(t, os.Rename(name+"~", name))
 }
 
 func TestWaysToSave(t *testing.T) {
@@ -56,11 +57,11 @@ func TestWaysToSave(t *testing.T) {
 		"in place": func(s *server, _ string) { s.save("a.star", version("2")) },
 		"rename over": func(s *server, path string) {
 			s.save("a.star.tmp", version("2"))
-			must(s.t, os.Rename(path+".tmp", path))
+			testkit.Must(s.t, os.Rename(path+".tmp", path))
 		},
 		"rename away, slowly": func(s *server, path string) {
-			must(s.t, os.Rename(path, path+"~"))
-			eventually(s.t, "its tools to go", func() bool { return len(s.Catalog().Tools) == 0 })
+			testkit.Must(s.t, os.Rename(path, path+"~"))
+			testkit.Eventually(s.t, "its tools to go", func() bool { return len(s.Catalog().Tools) == 0 })
 			s.save("a.star", version("2"))
 		},
 		"truncate, slowly": func(s *server, _ string) {
@@ -71,12 +72,12 @@ func TestWaysToSave(t *testing.T) {
 		},
 		"same size and time": func(s *server, path string) {
 			info, err := os.Stat(path)
-			must(s.t, err)
+			testkit.Must(s.t, err)
 			s.save("a.star", version("2"))
-			must(s.t, os.Chtimes(path, info.ModTime(), info.ModTime()))
+			testkit.Must(s.t, os.Chtimes(path, info.ModTime(), info.ModTime()))
 		},
 		"replace the folder": func(s *server, _ string) {
-			must(s.t, os.RemoveAll(s.dir))
+			testkit.Must(s.t, os.RemoveAll(s.dir))
 			s.save("a.star", version("2"))
 		},
 	} {
@@ -129,7 +130,7 @@ func TestAReloadAnnouncesTheListsThatTheServerHas(t *testing.T) {
 	expect("a change to a body", "tools")
 	s.save("b.star", "def hello(): return 'hi'\nmcp.prompt(hello)")
 	expect("the first prompt", "tools", "prompts")
-	must(t, os.Remove(s.path("b.star")))
+	testkit.Must(t, os.Remove(s.path("b.star")))
 	expect("removing the last prompt", "tools", "prompts")
 	s.save("c.star", "mcp.resource('note://a', 'text')")
 	expect("the first resource", "tools", "resources")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 const tools = `
@@ -90,14 +91,14 @@ func TestLoadErrorKeepsItsType(t *testing.T) {
 	if !ok || report.Problems[0].At.Line != 2 {
 		t.Fatalf("got %#v", err)
 	}
-	contains(t, s.log.String(), "loading\n")
+	testkit.Contains(t, s.log.String(), "loading\n")
 }
 
 func TestLoadingHasBothLimits(t *testing.T) {
 	_, err := tryServe(t, Options{Timeout: 200 * time.Millisecond}, files{"tools.star": "max(range(1 << 40))"})
-	contains(t, fmt.Sprint(err), "while loading", "timed out after 200ms", "--timeout")
+	testkit.Contains(t, fmt.Sprint(err), "while loading", "timed out after 200ms", "--timeout")
 	_, err = tryServe(t, Options{}, files{"tools.star": tools + "kept = ['x' * 1000000 + str(i) for i in range(200)]"})
-	contains(t, fmt.Sprint(err), "while loading", "memory", "128 MiB", "--max-memory")
+	testkit.Contains(t, fmt.Sprint(err), "while loading", "memory", "128 MiB", "--max-memory")
 }
 
 func TestACallThatStopsKeepsItsWorker(t *testing.T) {
@@ -123,7 +124,7 @@ func TestACallThatWillNotStopCostsItsWorker(t *testing.T) {
 	s.running("deaf").Cancel()
 	s.expect("ping", "pong")
 	s.until("the stuck workers to end", func() bool { return len(s.workers) == 1 })
-	contains(t, s.log.String(), `"deaf" did not stop`, "restarted the worker")
+	testkit.Contains(t, s.log.String(), `"deaf" did not stop`, "restarted the worker")
 }
 
 func TestMemoryLimit(t *testing.T) {
@@ -139,7 +140,7 @@ func TestGarbageDoesNotCountAndIsGivenBack(t *testing.T) {
 	s := serveTools(t)
 	s.expect("litter", "60")
 	process := s.worker().process
-	eventually(t, "the worker to shrink", func() bool { return process.Memory() < 30<<20 })
+	testkit.Eventually(t, "the worker to shrink", func() bool { return process.Memory() < 30<<20 })
 }
 
 func TestALostCallIsAnsweredOnceAndNotRunAgain(t *testing.T) {
@@ -219,7 +220,7 @@ func TestAWorkerThatKeepsDyingIsRestartedEverMoreSlowly(t *testing.T) {
 
 func TestCallsFailWhileTheScriptsNoLongerLoad(t *testing.T) {
 	s := serve(t, Options{}, files{"data": "", "tools.star": "mcp.allow(read = ['.'])\nfs.read('data')\n" + tools})
-	must(t, os.Remove(s.path("data")))
+	testkit.Must(t, os.Remove(s.path("data")))
 	s.worker().process.Kill()
 	s.awaitLog("did not load again")
 	s.start("ping", "").fails("did not run", "tools.star:2")

@@ -19,6 +19,7 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/moduletest"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -32,13 +33,6 @@ func script(t *testing.T, names ...string) moduletest.Script {
 	return s
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 var encodings = map[string]encoding.Encoding{
 	"utf8": unicode.UTF8, "utf8-bom": unicode.UTF8BOM, "windows-1252": charmap.Windows1252,
 	"utf16le":      unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
@@ -48,7 +42,7 @@ var encodings = map[string]encoding.Encoding{
 
 func encoded(t *testing.T, name, text string) value.Bytes {
 	data, err := encodings[name].NewEncoder().String(text)
-	must(t, err)
+	testkit.Must(t, err)
 	return value.Bytes(data)
 }
 
@@ -76,7 +70,7 @@ func TestHeadAndTailInEveryEncoding(t *testing.T) {
 func TestAHugeFileIsReadInParts(t *testing.T) {
 	s := script(t)
 	s.Call("write", "huge", "first\n").Is("null")
-	must(t, os.Truncate(filepath.Join(s.Dir, "huge"), 4*limits.FileReadBytes))
+	testkit.Must(t, os.Truncate(filepath.Join(s.Dir, "huge"), 4*limits.FileReadBytes))
 	s.Call("append", "huge", "\nlast\n").Is("null")
 	s.Call("read", "huge").Fails("huge: too large", "64 MiB", "head or tail")
 	s.Call("read_bytes", "huge").Fails("too large")
@@ -147,7 +141,7 @@ func TestWriteIsAtomicAndKeepsTheMode(t *testing.T) {
 	s := script(t)
 	versions := []string{strings.Repeat("a", 200_000), strings.Repeat("b", 100_000)}
 	s.Call("write", "file", versions[0]).Is("null")
-	must(t, os.Chmod(filepath.Join(s.Dir, "file"), 0o751))
+	testkit.Must(t, os.Chmod(filepath.Join(s.Dir, "file"), 0o751))
 	var writers sync.WaitGroup
 	for _, text := range versions {
 		writers.Go(func() {

@@ -16,6 +16,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -47,33 +48,26 @@ func newHost(tb testing.TB, files map[string]string, grants decl.Grants) *host {
 	dir := tb.TempDir()
 	for name, text := range files {
 		path := filepath.Join(dir, name)
-		must(tb, os.MkdirAll(filepath.Dir(path), 0o777))
-		must(tb, os.WriteFile(path, []byte(text), 0o666))
+		testkit.Must(tb, os.MkdirAll(filepath.Dir(path), 0o777))
+		testkit.Must(tb, os.WriteFile(path, []byte(text), 0o666))
 	}
 	set, err := grant.New(grant.Config{Dir: dir, Lua: true, Protected: func() (_, _ []string) { return }})
-	must(tb, err)
-	must(tb, set.Allow(grants))
+	testkit.Must(tb, err)
+	testkit.Must(tb, set.Allow(grants))
 	h.script = &builtin.Script{Path: "main.lua", Dir: dir, Grants: set, Stderr: &h.stderr, Turn: builtin.NewTurn()}
 	return h
-}
-
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
 }
 
 func loaded(tb testing.TB, source string) *host {
 	tb.Helper()
 	h := newHost(tb, nil, decl.Grants{})
-	must(tb, h.load(source))
+	testkit.Must(tb, h.load(source))
 	return h
 }
 
 func (h *host) load(source string) error {
 	c, err := builtin.Begin(h.tb.Context(), h.script, nil, nil)
-	must(h.tb, err)
+	testkit.Must(h.tb, err)
 	defer c.End()
 	main := script.File{Name: "main.lua", Path: filepath.Join(h.script.Dir, "main.lua"), Text: source}
 	h.program, err = Language().Load(c, main, script.Environment{Modules: append(bindings.Modules(), h.module()), Open: h.open})
@@ -122,7 +116,7 @@ func (h *host) call(ctx context.Context, name string, args ...value.Field) (stri
 // eval runs body, which starts on line 1, as a call.
 func (h *host) eval(body string) (string, error) {
 	h.tb.Helper()
-	must(h.tb, h.load("function main() "+body+"\nend"))
+	testkit.Must(h.tb, h.load("function main() "+body+"\nend"))
 	return h.call(h.tb.Context(), "main")
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 var (
@@ -58,7 +59,7 @@ func TestFiles(t *testing.T) {
 
 func TestReadsHaveALimit(t *testing.T) {
 	h := newHost(t, dataFiles, dataGrant)
-	must(t, os.Truncate(filepath.Join(h.script.Dir, "data/numbers"), limits.LuaReadBytes+100))
+	testkit.Must(t, os.Truncate(filepath.Join(h.script.Dir, "data/numbers"), limits.LuaReadBytes+100))
 	for _, format := range []string{`"a"`, `"l"`, `2^40`} {
 		_, err := h.eval(`local f = io.open("data/numbers"); f:read(); return #f:read(` + format + `)`)
 		if err == nil || !containsAll(err.Error(), "data/numbers: more than…in pieces") {
@@ -69,7 +70,7 @@ func TestReadsHaveALimit(t *testing.T) {
 
 func TestAFileEndsWithItsCall(t *testing.T) {
 	h := newHost(t, dataFiles, dataGrant)
-	must(t, h.load(`
+	testkit.Must(t, h.load(`
 		local kept, forgotten = io.open("data/in.txt")
 		function first() forgotten = io.open("data/in.txt"); io.output("data/out"); return kept:read() end
 		function second() io.write("hello"); return {kept:read(), io.type(forgotten)} end
@@ -90,7 +91,7 @@ func TestAFileEndsWithItsCall(t *testing.T) {
 func TestNothingIsReachedWithoutAGrant(t *testing.T) {
 	t.Setenv("LUA_TEST_SET", "yes")
 	outside := filepath.ToSlash(t.TempDir())
-	must(t, os.WriteFile(outside+"/secret.lua", []byte(`return "secret"`), 0o666))
+	testkit.Must(t, os.WriteFile(outside+"/secret.lua", []byte(`return "secret"`), 0o666))
 	secret := fmt.Sprintf("%q", outside+"/secret.lua")
 	runExamples(t, dataFiles, decl.Grants{}, []example{
 		{`io.open("data/in.txt")`, `!io.open: reading…mcp.allow({read =`},

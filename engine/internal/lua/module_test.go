@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func TestCallingBuiltins(t *testing.T) {
@@ -133,7 +134,7 @@ func TestLoadErrorsHaveAColumn(t *testing.T) {
 
 func TestProgram(t *testing.T) {
 	h := newHost(t, map[string]string{"lib.lua": "function from_lib() end"}, decl.Grants{})
-	must(t, h.load(`-- Tools.
+	testkit.Must(t, h.load(`-- Tools.
 
 require("lib")
 --- Adds.

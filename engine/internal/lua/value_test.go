@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/testkit"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -134,7 +135,7 @@ func anyData(t *rapid.T, depth int) value.Value {
 func TestDataComesBackTheSame(t *testing.T) {
 	h := loaded(t, `function same(x) return x end`)
 	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		must(t, seed.Set("1"))
+		testkit.Must(t, seed.Set("1"))
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		data := anyData(t, 4)

@@ -5,25 +5,18 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "rewrite the messages in testdata/errors.txt")
-
-func read(t *testing.T, name string) string {
-	t.Helper()
-	text, err := os.ReadFile("testdata/" + name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
 
 // TestInStarlark runs the test_ functions of the scripts in testdata.
 func TestInStarlark(t *testing.T) {
 	for _, name := range []string{"dialect.star", "values.star", "frozen.star"} {
 		h := newHost(t)
-		h.libraries = map[string]string{"expect.star": read(t, "expect.star")}
-		p, err := h.load(read(t, name))
+		h.libraries = map[string]string{"expect.star": testkit.ReadFile(t, "testdata/expect.star")}
+		p, err := h.load(testkit.ReadFile(t, "testdata/"+name))
 		if err != nil || len(p.Functions) == 0 {
 			t.Fatalf("%s has no tests: %s", name, describe(err))
 		}
@@ -44,7 +37,7 @@ func TestInStarlark(t *testing.T) {
 // start with "> " are its error, or that of its last function's annotations.
 func TestErrorMessages(t *testing.T) {
 	var all strings.Builder
-	for entry := range strings.SplitSeq(strings.TrimSpace(read(t, "errors.txt")), "\n\n") {
+	for entry := range strings.SplitSeq(strings.TrimSpace(testkit.ReadFile(t, "testdata/errors.txt")), "\n\n") {
 		text, want, _ := strings.Cut(entry, "\n> ")
 		got := strings.ReplaceAll(errorOf(t, text+"\n"), "\n", "\n> ")
 		if got != want && !*update {
