@@ -20,12 +20,4 @@ func openFileID(_ *os.File, info fs.FileInfo) string {
 	return fmt.Sprintf("%d:%d", stat.Dev, stat.Ino)
 }
 
-// copyOwner does its best: only root may give a file away.
-func copyOwner(to *os.File, from fs.FileInfo) {
-	stat := from.Sys().(*syscall.Stat_t)
-	if to.Chown(int(stat.Uid), int(stat.Gid)) != nil {
-		_ = to.Chown(-1, int(stat.Gid))
-	}
-}
-
 func isCrossDevice(err error) bool { return errors.Is(err, syscall.EXDEV) }

@@ -28,7 +28,4 @@ func openFileID(file *os.File, _ fs.FileInfo) string {
 	return fmt.Sprintf("%d:%d:%d", info.VolumeSerialNumber, info.FileIndexHigh, info.FileIndexLow)
 }
 
-// copyOwner has nothing to do: a new file inherits its folder's access list.
-func copyOwner(*os.File, fs.FileInfo) {}
-
 func isCrossDevice(err error) bool { return errors.Is(err, windows.ERROR_NOT_SAME_DEVICE) }

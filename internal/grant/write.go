@@ -2,11 +2,12 @@ package grant
 
 import (
 	"crypto/rand"
-	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/mcpscript/mcpscript/internal/fileperm"
 )
 
 // WriteFile replaces a file in one step, so that a reader sees the old content or
@@ -47,9 +48,7 @@ func fill(draft *os.File, content io.Reader, original fs.FileInfo) error {
 		return err
 	}
 	if original != nil {
-		copyOwner(draft, original)
-		// Some file systems have no modes to set.
-		if err := draft.Chmod(original.Mode()); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		if err := fileperm.Copy(draft, original); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/mcpscript/mcpscript/internal/fileperm"
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
@@ -107,8 +108,7 @@ func (f *file) saveCopy(path string) error {
 func (f *file) commit(out *os.File, data []byte, path string, ready func() error) error {
 	_, err := out.Write(data)
 	if f.info != nil {
-		keepOwner(out, f.info)
-		err = errors.Join(err, out.Chmod(f.info.Mode()))
+		err = errors.Join(err, fileperm.Copy(out, f.info))
 	}
 	if err = errors.Join(err, out.Sync(), out.Close()); err == nil {
 		err = ready()
