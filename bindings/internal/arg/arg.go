@@ -36,6 +36,12 @@ func Text(v value.Value) (string, error) {
 	return "", builtin.Mismatch("a string or a number", v)
 }
 
+// Duration converts seconds, which may be infinite but not negative.
+func Duration(seconds float64) time.Duration {
+	const longest = math.MaxInt64 / 2 // keeps infinity from overflowing
+	return time.Duration(min(seconds*float64(time.Second), longest))
+}
+
 // WithTimeout applies a builtin's timeout= option, which may be nil. When it
 // passes, context.Cause says so in an error that a script can catch.
 func WithTimeout(ctx context.Context, seconds *float64) (context.Context, context.CancelFunc, error) {
@@ -46,8 +52,7 @@ func WithTimeout(ctx context.Context, seconds *float64) (context.Context, contex
 	if !(*seconds > 0) {
 		return nil, nil, fmt.Errorf("timeout: want more than 0 seconds, got %v", *seconds)
 	}
-	const longest = math.MaxInt64 / 2 // keeps infinity from overflowing
-	limit := time.Duration(min(*seconds*float64(time.Second), longest))
+	limit := Duration(*seconds)
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, fmt.Errorf("timed out after %v (timeout=%v)", limit, *seconds))
 	return ctx, cancel, nil
 }

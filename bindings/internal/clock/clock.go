@@ -8,6 +8,7 @@ import (
 
 	"github.com/itchyny/timefmt-go"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/arg"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/value"
@@ -56,9 +57,8 @@ func sleep(c *builtin.Call, args sleepArgs) (value.Value, error) {
 	if !(args.Seconds >= 0) {
 		return nil, fmt.Errorf("seconds: want 0 or more, got %v", args.Seconds)
 	}
-	const longest = math.MaxInt64 / 2 // keeps infinity from overflowing
 	return nil, c.Wait(func() error {
-		timer := time.NewTimer(time.Duration(min(args.Seconds*float64(time.Second), longest)))
+		timer := time.NewTimer(arg.Duration(args.Seconds))
 		defer timer.Stop()
 		select {
 		case <-timer.C:

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/arg"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -80,7 +80,7 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 		if valid := *a.Timeout > 0 && *a.Timeout <= limits.ToolTimeout.Seconds(); !valid {
 			return nil, fmt.Errorf("timeout: want seconds, above 0 and at most %.0f, got %v", limits.ToolTimeout.Seconds(), *a.Timeout)
 		}
-		tool.Timeout = max(1, time.Duration(*a.Timeout*float64(time.Second)))
+		tool.Timeout = max(1, arg.Duration(*a.Timeout))
 	}
 	d := registry.Of(c.Script)
 	if !suitsEveryHost(tool.Name) {
