@@ -170,7 +170,7 @@ func (s *sources) read(path string) ([]byte, error) {
 }
 
 func clean(data []byte) string {
-	text := strings.ReplaceAll(strings.ReplaceAll(textfile.Decode(data), "\r\n", "\n"), "\r", "\n")
+	text := textfile.WithLF(textfile.Decode(data))
 	if strings.HasPrefix(text, "#!") {
 		_, rest, _ := strings.Cut(text, "\n")
 		return "\n" + rest

@@ -5,7 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
-	"unicode/utf8"
+
+	"github.com/mcpscript/mcpscript/internal/textfile"
 )
 
 // An object is a value to write, with its keys in order.
@@ -122,11 +123,6 @@ type placeError struct {
 func (e *placeError) Error() string { return fmt.Sprintf("%d:%d: %s", e.line, e.column, e.message) }
 
 func errorAt(text string, offset int, message string) error {
-	offset = min(offset, len(text))
-	before := strings.ReplaceAll(text[:offset], "\r\n", "\n")
-	return &placeError{
-		line:    1 + strings.Count(before, "\n") + strings.Count(before, "\r"),
-		column:  1 + utf8.RuneCountInString(text[lineStart(text, offset):offset]),
-		message: message,
-	}
+	line, column := textfile.Position(text, offset)
+	return &placeError{line, column, message}
 }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/rawjson"
+	"github.com/mcpscript/mcpscript/internal/textfile"
 )
 
 // The error codes of JSON-RPC 2.0.
@@ -51,9 +53,8 @@ func (e *Error) Answer(id []byte) []byte {
 
 // clip keeps an error far inside the line limit, whatever a script put in it.
 func clip(text string) string {
-	const longest = 16 << 10
-	if len(text) > longest {
-		return text[:longest] + "…"
+	if len(text) > limits.ProtocolErrorBytes {
+		return textfile.Prefix(text, limits.ProtocolErrorBytes) + "…"
 	}
 	return text
 }

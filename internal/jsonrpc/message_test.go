@@ -87,6 +87,14 @@ func TestLoneSurrogateBecomesTheReplacementCharacter(t *testing.T) {
 	}
 }
 
+func TestALongErrorIsCutBetweenCharacters(t *testing.T) {
+	answer := InvalidParams("%s", strings.Repeat("€", limits.ProtocolErrorBytes)).Answer(nil)
+	got, _ := String(Member(Member(answer, "error"), "message"))
+	if got != strings.Repeat("€", limits.ProtocolErrorBytes/len("€"))+"…" {
+		t.Errorf("got %d bytes that end in %q", len(got), got[max(0, len(got)-20):])
+	}
+}
+
 func TestNestingLimit(t *testing.T) {
 	for depth, ok := range map[int]bool{limits.NestingDepth - 1: true, limits.NestingDepth: false, 1 << 20: false} {
 		m := Parse(fmt.Appendf(nil, `{"jsonrpc":"2.0","method":"a","params":%s%s}`, strings.Repeat("[", depth), strings.Repeat("]", depth)))

@@ -16,6 +16,10 @@ const (
 	// large results. Those in between are left out.
 	LargeResultWarningInterval = 10 * time.Second
 
+	// ProtocolErrorBytes is the longest message of a JSON-RPC error, which is how
+	// a prompt or a resource fails. A longer one is cut.
+	ProtocolErrorBytes = 16 << 10
+
 	// BatchMessages is the number of messages in one JSON-RPC batch. A longer
 	// batch is refused whole.
 	BatchMessages = 1000

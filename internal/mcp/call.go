@@ -194,8 +194,7 @@ func (c *call) fail(r *request, f *decl.Failure) {
 	case f.Kind == decl.Panicked, c.job.Method != decl.CallTool:
 		r.Fail(jsonrpc.Exception(f.Message))
 	default:
-		message := f.Message[:min(len(f.Message), limits.LargeResultBytes)]
-		content := array{}.add(object{}.text("type", "text").text("text", message).end())
+		content := array{}.add(object{}.text("type", "text").text("text", f.Message).end())
 		if err := r.reply(object{}.raw("content", content.end()).raw("isError", []byte("true")).end(), notCached); err != nil {
 			r.Fail(err)
 		}

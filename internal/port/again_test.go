@@ -15,6 +15,15 @@ func ported(t *testing.T) (p project, again func(code int) string) {
 	return p, again
 }
 
+func TestAScriptsLineEndsDoNotChangeItsPort(t *testing.T) {
+	p, again := ported(t)
+	script := p.read("scripts/shop.star")
+	for _, end := range []string{"\r\n", "\r"} {
+		p.write("scripts/shop.star", strings.ReplaceAll(script, "\n", end))
+		testkit.Contains(t, again(0), "is up to date")
+	}
+}
+
 func TestPortingAgainKeepsEdits(t *testing.T) {
 	p, again := ported(t)
 	p.fill("out/add_tool.go", "return nil, in.A + in.B, nil")

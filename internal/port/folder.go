@@ -65,7 +65,7 @@ func (f folder) has(name string) bool {
 // One that cannot be read is empty, and so counts as edited.
 func (f folder) read(name string) string {
 	data, _ := os.ReadFile(f.path(name))
-	return strings.ReplaceAll(textfile.Decode(data), "\r\n", "\n")
+	return textfile.WithLF(textfile.Decode(data))
 }
 
 // importPath returns the module's path, which its owner may have changed.

@@ -19,7 +19,7 @@ type sources map[string][]string
 func (s sources) lines(file string, first, last int) []string {
 	if _, read := s[file]; !read {
 		data, _ := os.ReadFile(file) // a function that was made from a string has no file
-		s[file] = strings.Split(strings.ReplaceAll(textfile.Decode(data), "\r\n", "\n"), "\n")
+		s[file] = strings.Split(textfile.WithLF(textfile.Decode(data)), "\n")
 	}
 	all := s[file]
 	if first < 1 || first > min(last, len(all)) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/textfile"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -206,7 +207,7 @@ func (n *node) expected() string {
 func show(v value.Value) string {
 	const most = 80
 	if s, ok := v.(value.String); ok && len(s) > most {
-		return show(s[:most]) + "…"
+		return show(value.String(textfile.Prefix(string(s), most))) + "…"
 	}
 	text, err := value.Format{MaxBytes: 8 * most}.Append(nil, v)
 	if err != nil {

@@ -10,6 +10,14 @@ import (
 	"golang.org/x/text/encoding/charmap"
 )
 
+// UTF8Mark is the byte order mark in UTF-8.
+const UTF8Mark = "\ufeff"
+
+const (
+	utf16LEMark, utf16BEMark = "\xff\xfe", "\xfe\xff"
+	utf32LEMark, utf32BEMark = "\xff\xfe\x00\x00", "\x00\x00\xfe\xff"
+)
+
 // Decode returns data as UTF-8 without a byte order mark. data is UTF-8 or
 // UTF-16, with or without a mark, or UTF-32 with one, or else Windows-1252.
 // Line ends stay as they are.
@@ -18,14 +26,24 @@ func Decode(data []byte) string { return DecodeString(string(data)) }
 // DecodeString is Decode for data held in a string. It does not copy clean UTF-8.
 func DecodeString(data string) string {
 	// A tool that adds a mark to a file that has one leaves two.
-	return strings.TrimLeft(decode(data), "\ufeff")
+	return strings.TrimLeft(decode(data), UTF8Mark)
+}
+
+// Mark returns the byte order mark that data starts with, or "".
+func Mark(data string) string {
+	for _, mark := range [...]string{UTF8Mark, utf32LEMark, utf32BEMark, utf16LEMark, utf16BEMark} {
+		if strings.HasPrefix(data, mark) {
+			return mark
+		}
+	}
+	return ""
 }
 
 func decode(data string) string {
-	switch {
-	case strings.HasPrefix(data, "\xff\xfe\x00\x00"):
+	switch Mark(data) {
+	case utf32LEMark:
 		return fromUTF32([]byte(data), binary.LittleEndian)
-	case strings.HasPrefix(data, "\x00\x00\xfe\xff"):
+	case utf32BEMark:
 		return fromUTF32([]byte(data), binary.BigEndian)
 	}
 	if order := utf16Order(data); order != nil {
@@ -43,9 +61,9 @@ func utf16Order(data string) binary.ByteOrder {
 	const sampled = 4096
 	sample := data[:min(len(data), sampled)]
 	switch {
-	case strings.HasPrefix(data, "\xff\xfe"):
+	case strings.HasPrefix(data, utf16LEMark):
 		return binary.LittleEndian
-	case strings.HasPrefix(data, "\xfe\xff"):
+	case strings.HasPrefix(data, utf16BEMark):
 		return binary.BigEndian
 	case len(data)%2 != 0 || strings.IndexByte(sample, 0) < 0:
 		return nil
@@ -99,7 +117,7 @@ func fromUTF32(data []byte, order binary.ByteOrder) string {
 // mostlyUTF8 tells UTF-8 with stray bytes, such as a log that two programs
 // wrote to, from Windows-1252 that spells a UTF-8 sequence by chance.
 func mostlyUTF8(data string) bool {
-	if strings.HasPrefix(data, "\ufeff") {
+	if strings.HasPrefix(data, UTF8Mark) {
 		return true
 	}
 	balance := 0
@@ -127,12 +145,4 @@ func fromWindows1252(data string, keepUTF8 bool) string {
 		data = data[size:]
 	}
 	return text.String()
-}
-
-// Position returns the line and column, in characters and from 1, of a byte
-// offset in text.
-func Position(text string, offset int) (line, column int) {
-	before := text[:max(0, min(offset, len(text)))]
-	line = 1 + strings.Count(before, "\n") + strings.Count(before, "\r") - strings.Count(before, "\r\n")
-	return line, 1 + utf8.RuneCountInString(before[strings.LastIndexAny(before, "\r\n")+1:])
 }

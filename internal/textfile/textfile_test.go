@@ -52,6 +52,14 @@ func TestPosition(t *testing.T) {
 	}
 }
 
+func TestPrefixKeepsCharactersWhole(t *testing.T) {
+	for maxBytes, want := range []string{"", "a", "a", "a", "a", "a😀", "a😀", "a😀é", "a😀é"} {
+		if got := Prefix("a😀é", maxBytes); got != want {
+			t.Errorf("%d bytes: got %q, want %q", maxBytes, got, want)
+		}
+	}
+}
+
 func FuzzDecodeGivesUTF8(f *testing.F) {
 	f.Add([]byte("\xfe\xff\xd8\x00\x81"))
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -2,29 +2,18 @@ package files
 
 import (
 	"errors"
-	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
+
+	"github.com/mcpscript/mcpscript/internal/textfile"
 )
-
-const utf8Mark = "\ufeff"
-
-// markOf returns the byte order mark that data starts with, or "".
-func markOf(data string) string {
-	for _, mark := range [...]string{utf8Mark, "\xff\xfe\x00\x00", "\x00\x00\xfe\xff", "\xff\xfe", "\xfe\xff"} {
-		if strings.HasPrefix(data, mark) {
-			return mark
-		}
-	}
-	return ""
-}
 
 // encodeLike encodes text in the way that turns oldText into oldData.
 func encodeLike(oldData, oldText, text string) (string, error) {
-	mark := markOf(oldData)
+	mark := textfile.Mark(oldData)
 	for _, candidate := range []encoding.Encoding{
 		encoding.Nop,
 		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
@@ -36,7 +25,7 @@ func encodeLike(oldData, oldText, text string) (string, error) {
 		// The mark takes part, since it is all that an empty file has to tell by.
 		prefix := ""
 		if mark != "" {
-			prefix = utf8Mark
+			prefix = textfile.UTF8Mark
 		}
 		if again, err := candidate.NewEncoder().String(prefix + oldText); err != nil || again != oldData {
 			continue

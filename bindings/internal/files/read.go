@@ -138,7 +138,7 @@ func (s source) tail(lines int) (string, error) {
 			data = data[max(0, strings.IndexByte(data, '\n')):]
 		}
 		// The first line here may be partial, so it does not count.
-		if text, enough := lastLines(textfile.DecodeString(markOf(start)+data), lines); enough {
+		if text, enough := lastLines(textfile.DecodeString(textfile.Mark(start)+data), lines); enough {
 			return text, nil
 		}
 	}
@@ -149,7 +149,7 @@ func (s source) tail(lines int) (string, error) {
 
 // isWide reports whether the start of a file looks like UTF-16 or UTF-32.
 func isWide(start string) bool {
-	return markOf(start) != "" && markOf(start) != utf8Mark || strings.Contains(start[:min(len(start), 4)], "\x00")
+	return textfile.Mark(start) != "" && textfile.Mark(start) != textfile.UTF8Mark || strings.Contains(start[:min(len(start), 4)], "\x00")
 }
 
 func firstLines(text string, n int) (lines string, enough bool) {

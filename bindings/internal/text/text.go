@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/textfile"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -158,7 +159,7 @@ func split(_ *builtin.Call, args splitArgs) (value.Value, error) {
 }
 
 func lines(_ *builtin.Call, args textArg) (value.Value, error) {
-	text := strings.ReplaceAll(strings.ReplaceAll(args.Text, "\r\n", "\n"), "\r", "\n")
+	text := textfile.WithLF(args.Text)
 	if text == "" {
 		return value.List{}, nil
 	}

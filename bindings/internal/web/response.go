@@ -82,8 +82,7 @@ func decode(body, contentType string) string {
 			}
 		}
 	}
-	hasMark := strings.HasPrefix(body, "\ufeff") || strings.HasPrefix(body, "\xff\xfe") || strings.HasPrefix(body, "\xfe\xff")
-	if encoding != nil && name != "utf-8" && !hasMark {
+	if encoding != nil && name != "utf-8" && textfile.Mark(body) == "" {
 		if text, err := encoding.NewDecoder().String(body); err == nil {
 			return text
 		}

@@ -3,11 +3,11 @@ package child
 import (
 	"context"
 	"fmt"
-	"strings"
 	"sync/atomic"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/textfile"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
@@ -71,7 +71,7 @@ func shorten(message string) string {
 	if len(message) <= limits.ReportBytes {
 		return message
 	}
-	return fmt.Sprintf("%s... (cut from %d bytes)", strings.ToValidUTF8(message[:limits.ReportBytes], ""), len(message))
+	return fmt.Sprintf("%s... (cut from %d bytes)", textfile.Prefix(message, limits.ReportBytes), len(message))
 }
 
 // report slows a script that reports faster than the server reads.

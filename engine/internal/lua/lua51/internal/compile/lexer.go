@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/lexical"
+	"github.com/mcpscript/mcpscript/internal/textfile"
 )
 
 // A token's kind is one of these, or else the keyword or symbol itself.
@@ -175,7 +176,7 @@ func (x *lexer) numeral(at position) float64 {
 func shorten(text string) string {
 	const longest = 40
 	if line, _, cut := strings.Cut(text, "\n"); cut || len(line) > longest {
-		return line[:min(len(line), longest)] + "..."
+		return textfile.Prefix(line, longest) + "..."
 	}
 	return text
 }
