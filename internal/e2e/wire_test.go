@@ -55,6 +55,7 @@ func play(t *testing.T, script, revision string) *conversation {
 	c := &conversation{session: testkit.Start(t, serveEverything(t, script)), methods: map[string]string{}}
 	t.Cleanup(c.session.Stop)
 	c.was.Write(text)
+	meta := strings.Replace(statelessMeta, "2026-07-28", revision, 1)
 	for line := range strings.Lines(string(text)) {
 		if !strings.HasPrefix(line, "< ") {
 			c.is.WriteString(line)
@@ -68,7 +69,7 @@ func play(t *testing.T, script, revision string) *conversation {
 				c.record(m)
 			}
 		case isSent:
-			c.send(t, strings.NewReplacer("$META", statelessMeta, "$STATE", c.state).Replace(message))
+			c.send(t, strings.NewReplacer("$META", meta, "$STATE", c.state).Replace(message))
 		}
 	}
 	return c
@@ -160,8 +161,8 @@ func TestMessagesFitTheOfficialSchemas(t *testing.T) {
 }
 
 // officialSchema reads a revision's schema from the folder that MCP_SCHEMA_DIR
-// names. The schemas allow any extra field, so
-// it closes the types that we fill in, to catch a field from a later revision.
+// names. The schemas allow any extra field, so it closes the types that we fill
+// in, to catch a field from a later revision.
 func officialSchema(t *testing.T, revision string) func(definition string, text []byte) error {
 	dir := os.Getenv("MCP_SCHEMA_DIR")
 	if dir == "" {

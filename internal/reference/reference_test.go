@@ -187,3 +187,18 @@ func TestPythonStub(t *testing.T) {
 		`by \\d.`, `"""Such as "c" """`, "\nweb: _web\n", "class _web_Page:\n",
 	)
 }
+
+func TestNoNameIsAKeywordInLua(t *testing.T) {
+	for _, s := range Builtins().sections() {
+		for _, m := range s.members {
+			if isLuaKeyword(m.name) && !strings.Contains(m.doc, "In Lua") {
+				t.Errorf("%s is a keyword in Lua; choose another name, or say what to use \"In Lua\"", m.fullName())
+			}
+			for _, p := range m.params() {
+				if p.Optional && isLuaKeyword(p.Name) {
+					t.Errorf("the option %s of %s is a keyword in Lua; choose another name", p.Name, m.fullName())
+				}
+			}
+		}
+	}
+}
