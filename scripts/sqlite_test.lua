@@ -30,7 +30,7 @@ function test_each_tool_does_only_its_job()
   test.contains(refusal("read_query", "WITH x AS (SELECT 1) DELETE FROM items"), "read-only")
   test.contains(refusal("create_table", "CREATE TABLE b (x); DROP TABLE items"), "more than one statement")
   test.contains(refusal("write_query", "select 1"), "read_query")
-  test.contains(refusal("write_query", ("ATTACH '%s' AS other"):format(fs.join(test.dir(), "..", "other.db"))), "ATTACH")
+  test.contains(refusal("write_query", ("ATTACH '%s' AS other"):format(fs.join(test.dir(), "..", "other.db"))), "other.db is not allowed")
   test.equal(test.call("list_tables").text, '[{"name":"items"}]')
 end
 
