@@ -80,6 +80,9 @@ func startNginx(t *testing.T, program string, first, second testkit.Endpoint) te
 	t.Cleanup(func() {
 		_ = nginx.Cmd.Process.Signal(syscall.SIGTERM) // a kill would leave its worker behind
 		_ = nginx.Cmd.Wait()
+		if t.Failed() {
+			t.Logf("nginx said:\n%.3000s", nginx.Stderr())
+		}
 	})
 	for start := time.Now(); ; time.Sleep(10 * time.Millisecond) {
 		if conn, err := net.Dial("tcp", address); err == nil {
