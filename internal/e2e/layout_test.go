@@ -76,6 +76,15 @@ func TestOnlyItsOwnPackageImportsAnInterpreter(t *testing.T) {
 	}
 }
 
+func TestStartUpStaysLight(t *testing.T) {
+	deps := listPackages(t, "Deps")
+	for _, dep := range deps["./internal/worker/spawn/early"] {
+		if dep != "os" && !slices.Contains(deps["os"], dep) {
+			t.Errorf("the early worker would wait for %s to be initialised", dep)
+		}
+	}
+}
+
 // What is exported is promised, so a change to it must be deliberate.
 func TestExportedNames(t *testing.T) {
 	var got strings.Builder

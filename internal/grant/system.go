@@ -8,24 +8,25 @@ import (
 	"strings"
 )
 
-const streamsVariable = "MCPSCRIPT_STREAMS"
-
-// StreamsEnv returns an entry for the worker's environment. It identifies the
-// files that this process's stdin and stdout are redirected to, which scripts
-// may then not open under any name.
-func StreamsEnv() string {
-	var ids []string
+// Streams identifies the files that this process's stdin and stdout are redirected to.
+func Streams() (ids []string) {
 	for _, stream := range []*os.File{os.Stdin, os.Stdout} {
 		if info, err := stream.Stat(); err == nil && info.Mode().IsRegular() {
 			ids = append(ids, openFileID(stream, info))
 		}
 	}
-	return streamsVariable + "=" + strings.Join(ids, " ")
+	return ids
 }
+
+var serverStreams []string
+
+// GuardStreams keeps scripts from opening the server's Streams under any name.
+// A worker calls it before it loads them.
+func GuardStreams(ids []string) { serverStreams = ids }
 
 // checkSystem refuses the files that are a way into a process.
 func checkSystem(name string, e entry, access Access) error {
-	if streams := os.Getenv(streamsVariable); streams != "" && e.isRegular() && slices.Contains(strings.Fields(streams), fileID(e)) {
+	if len(serverStreams) > 0 && e.isRegular() && slices.Contains(serverStreams, fileID(e)) {
 		return never(name, "is the server's stdin or stdout")
 	}
 	if within("/dev/fd", e.path) && e.info != nil && e.info.Mode()&fs.ModeSymlink == 0 {

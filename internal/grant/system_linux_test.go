@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -42,9 +41,9 @@ func TestRedirectedStdoutIsOutOfReach(t *testing.T) {
 	defer func() { _ = out.Close() }()
 	stdout := os.Stdout
 	os.Stdout = out
-	name, ids, _ := strings.Cut(StreamsEnv(), "=")
+	GuardStreams(Streams())
+	defer GuardStreams(nil)
 	os.Stdout = stdout
-	t.Setenv(name, ids)
 
 	s := granted(t, Config{Dir: root}, decl.Grants{Write: []string{"."}})
 	allRefused(t, reads(s), "out.jsonl", "hard")

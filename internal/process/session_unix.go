@@ -23,8 +23,11 @@ func StartSession(cmd *exec.Cmd) (*Session, error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	return &Session{id: cmd.Process.Pid}, nil
+	return SessionOf(cmd.Process.Pid), nil
 }
+
+// SessionOf returns the Session of a child that was started as the leader of one.
+func SessionOf(pid int) *Session { return &Session{id: pid} }
 
 // Kill ends every process of the Session. It must first be called before
 // cmd.Wait, which frees the Session's id for others.

@@ -19,11 +19,12 @@ import (
 	"github.com/mcpscript/mcpscript/internal/logqueue"
 	"github.com/mcpscript/mcpscript/internal/worker/child"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
+	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
 	"github.com/mcpscript/mcpscript/internal/worker/watch"
 )
 
 // IsChild reports whether this process was started as a worker.
-func IsChild() bool { return len(os.Args) == 2 && os.Args[1] == spawn.Argument }
+func IsChild() bool { return len(os.Args) == 2 && os.Args[1] == early.Argument }
 
 // Main is the whole life of a worker process. It does not return.
 func Main() {

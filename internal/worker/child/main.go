@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/engine"
 	"github.com/mcpscript/mcpscript/internal/gcpace"
+	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/process"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
@@ -66,6 +67,7 @@ func serve() error {
 		return err
 	}
 	limitMemory(order.MaxMemory)
+	grant.GuardStreams(order.Streams)
 	w := &worker{
 		engine:    engine.New(order.Config, link.MarkOutput(stderr)),
 		out:       link.NewWriter(out),

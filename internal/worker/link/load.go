@@ -11,6 +11,7 @@ import (
 type Order struct {
 	Config    decl.Config
 	MaxMemory int64
+	Streams   []string // see grant.Streams
 }
 
 // A Report is the worker's answer to an Order: a Catalog, or why there is none.

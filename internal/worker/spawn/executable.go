@@ -8,10 +8,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync"
-)
 
-// procSelf is the running program on Linux, whatever has become of its file.
-const procSelf = "/proc/self/exe"
+	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
+)
 
 // An Executable is the running program. An upgrade may replace its file, and a
 // worker of another version could not talk to this server.
@@ -24,8 +23,8 @@ type Executable struct {
 
 // Self must be called early, before the file can have been replaced.
 func Self() (*Executable, error) {
-	if _, err := os.Stat(procSelf); err == nil && runtime.GOOS == "linux" {
-		return &Executable{name: procSelf}, nil
+	if _, err := os.Stat(early.ProcSelf); err == nil && runtime.GOOS == "linux" {
+		return &Executable{name: early.ProcSelf}, nil
 	}
 	name, err := os.Executable()
 	if err != nil {

@@ -7,13 +7,10 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/process"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
+	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
 )
-
-// Argument is the whole command line of a worker.
-const Argument = "__worker"
 
 // stderrWait bounds the wait for the end of a dead worker's stderr, which a
 // program that left the session could hold open.
@@ -24,7 +21,7 @@ type Process struct {
 	From *link.Reader
 	To   *link.Writer
 
-	cmd              *exec.Cmd
+	child            *os.Process
 	session          *process.Session
 	to, from, stderr *os.File
 	crash            chan Crash
@@ -38,7 +35,18 @@ type Exit struct {
 }
 
 // Start starts a worker, and copies its output to stderr, which must not block.
-func Start(self *Executable, stderr io.Writer) (*Process, error) {
+func Start(self *Executable, stderr io.Writer) (p *Process, err error) {
+	if p = adopt(); p == nil {
+		if p, err = startNew(self); err != nil {
+			return nil, err
+		}
+	}
+	p.From, p.To, p.crash = link.NewReader(p.from), link.NewWriter(p.to), make(chan Crash, 1)
+	go func() { p.crash <- relay(p.stderr, stderr) }()
+	return p, nil
+}
+
+func startNew(self *Executable) (*Process, error) {
 	path, err := self.path()
 	if err != nil {
 		return nil, err
@@ -50,17 +58,15 @@ func Start(self *Executable, stderr io.Writer) (*Process, error) {
 			return nil, err
 		}
 	}
-	p := &Process{to: writes[0], from: reads[1], stderr: reads[2], crash: make(chan Crash, 1)}
-	p.cmd = &exec.Cmd{Path: path, Args: []string{os.Args[0], Argument}, Stdin: reads[0], Stdout: writes[1], Stderr: writes[2]}
-	p.cmd.Env = append(os.Environ(), grant.StreamsEnv())
-	p.session, err = process.StartSession(p.cmd)
+	p := &Process{to: writes[0], from: reads[1], stderr: reads[2]}
+	cmd := &exec.Cmd{Path: path, Args: []string{os.Args[0], early.Argument}, Stdin: reads[0], Stdout: writes[1], Stderr: writes[2]}
+	p.session, err = process.StartSession(cmd)
 	closeAll(reads[0], writes[1], writes[2])
 	if err != nil {
 		closeAll(p.to, p.from, p.stderr)
 		return nil, err
 	}
-	p.From, p.To = link.NewReader(p.from), link.NewWriter(p.to)
-	go func() { p.crash <- relay(p.stderr, stderr) }()
+	p.child = cmd.Process
 	return p, nil
 }
 
@@ -69,18 +75,19 @@ func (p *Process) HangUp() { closeAll(p.to) }
 
 // Kill ends the worker. Wait ends its programs.
 func (p *Process) Kill() {
-	_ = p.cmd.Process.Kill() // it may have ended already
+	_ = p.child.Kill() // it may have ended already
 }
 
 // Memory returns the bytes that the worker holds, or 0 if that is not known.
 // It must not be called once Wait has been.
-func (p *Process) Memory() int64 { return memoryOf(p.cmd.Process.Pid) }
+func (p *Process) Memory() int64 { return memoryOf(p.child.Pid) }
 
 // Wait must be called once From has ended. It ends all that the worker started.
 func (p *Process) Wait() Exit {
 	p.session.Kill()
-	status := "exit status 0"
-	if err := p.cmd.Wait(); err != nil {
+	state, err := p.child.Wait()
+	status := state.String()
+	if err != nil {
 		status = err.Error()
 	}
 	exit := Exit{UnreadFrom: p.To.Finish()}
