@@ -28,6 +28,13 @@ def checked_folder(path: str) -> str:
     real = checked(path)
     return real if fs.stat(real).is_dir else fail("%s is not a directory" % path)
 
+def checked_name(path: str, folders: list[str]) -> str:
+    """Like checked, but a link stands for itself."""
+    name = fs.basename(path)
+    if not name.strip("./\\~"):
+        return checked(path, folders)
+    return checked(fs.dirname(path.rstrip("/")), folders) + "/" + name + ("/" if path.endswith("/") else "")
+
 def read_text_file(path: str, head: int | None = None, tail: int | None = None):
     """Read a file as text.
 
@@ -59,33 +66,47 @@ def read_multiple_files(paths: list[str]):
 
 def write_file(path: str, content: str):
     """Create a file, or replace all that it holds."""
-    fs.write(checked(path), content)
+    fs.write(checked(path) + ("/" if path.endswith("/") else ""), content)
     return "Successfully wrote to " + path
 
 def indent_of(line: str) -> str:
     return line[:len(line) - len(line.lstrip())]
 
+def match_lines(text: str, old: str, new: str) -> tuple:
+    """Counts the places that differ from old only in the space around lines. Gives the first, with new indented to suit."""
+    lines, old_lines, new_lines = text.split("\n"), old.split("\n"), new.split("\n")
+    if old.endswith("\n"):
+        old_lines, new_lines = old_lines[:-1], new_lines if new_lines[-1] else new_lines[:-1]
+    bare, wanted = [line.strip() for line in lines], [line.strip() for line in old_lines]
+    starts = [i for i in range(len(lines)) if bare[i] == wanted[0] and bare[i:i + len(wanted)] == wanted]
+    if not starts or not any(wanted):
+        return 0, None
+    found, indents = lines[starts[0]:][:len(wanted)], {}
+    for given, real in zip(old_lines, found):
+        if given.strip():
+            indents.setdefault(indent_of(given), indent_of(real))
+    given, real = indents.items()[0]
+    moved = [line and indents.get(indent_of(line), real + indent_of(line).removeprefix(given)) + line.lstrip() for line in new_lines]
+    start = len("\n".join(lines[:starts[0]] + [""]))
+    return len(starts), (start, start + len("\n".join(found)) + (0 if moved else 1), "\n".join(moved))
+
 def replace_once(text: str, old: str, new: str) -> str:
-    """Replaces old, or else the lines that differ from it only in the space around them."""
-    newline = "\r\n" if "\r\n" in text else "\n"
-    old_lines, new_lines = [part.replace("\r\n", "\n").split("\n") for part in [old, new]]
-    if old not in text:
-        old = newline.join(old_lines)
-    found = text.count(old)
-    if found == 1:
-        return text.replace(old, newline.join(new_lines))
-    if found == 0:
-        if len(old_lines) > 1 and old_lines[-1] == "":
-            old_lines, new_lines = old_lines[:-1], new_lines if new_lines[-1] else new_lines[:-1]
-        lines, wanted = text.split(newline), [line.strip() for line in old_lines]
-        bare = [line.strip() for line in lines]
-        starts = [i for i in range(len(lines)) if bare[i] == wanted[0] and bare[i:i + len(wanted)] == wanted]
-        found = len(starts)
-        if found == 1:
-            at = starts[0]
-            moved = [line and indent_of(lines[at]) + line.removeprefix(indent_of(old_lines[0])) for line in new_lines]
-            return newline.join(lines[:at] + moved + lines[at + len(wanted):])
-    fail("oldText must match exactly one place, but matches %d. Nothing was changed.\n%s" % (found, old))
+    """Matches whatever the line ends are, and leaves those outside the match as they were."""
+    plain, old, new = [part.replace("\r\n", "\n") for part in [text, old, new]]
+    start = plain.find(old)
+    if start < 0:
+        found, place = match_lines(plain, old, new)
+    else:
+        found = max(plain.count(old), 1 if plain.rfind(old) == start else 2)  # count misses those that overlap
+        place = start, start + len(old), new
+    if found != 1:
+        fail("oldText must match exactly one place, but matches %d. Nothing was changed.\n%s" % (found, old))
+    start, end, new = place
+    lines = text.split("\n")
+    before, through = plain[:start].split("\n"), plain[:end].split("\n")
+    start, end = [len("\n".join(lines[:len(part) - 1] + part[-1:])) for part in [before, through]]
+    is_dos = lines[min(len(before), len(lines) - 1) - 1].endswith("\r")
+    return text[:start] + (new.replace("\n", "\r\n") if is_dos else new) + text[end:]
 
 def edit_file(path: str, edits: list[dict], dryRun: bool = False):
     """Replace parts of a text file, and show the changes as a diff. Either all edits apply, or none.
@@ -141,7 +162,7 @@ def list_directory_with_sizes(path: str, sortBy: Literal["name", "size"] = "name
 def move_file(source: str, destination: str):
     """Move or rename a file or directory. Fails if the destination exists."""
     folders = allowed_folders()
-    fs.move(checked(source, folders), checked(destination, folders))
+    fs.move(checked_name(source, folders), checked_name(destination, folders))
     return "Successfully moved %s to %s" % (source, destination)
 
 def search_files(path: str, pattern: str, excludePatterns: list[str] = []):
@@ -152,6 +173,7 @@ def search_files(path: str, pattern: str, excludePatterns: list[str] = []):
         excludePatterns: globs for what to pass over, such as node_modules
     """
     folder = checked_folder(path)
+    pattern = pattern.removeprefix(folder + "/").removeprefix("./").lstrip("/") or "*"
     found = fs.glob("**/" + pattern, exclude=excludePatterns, root=folder)
     return "\n".join([fs.join(folder, name) for name in found]) or "No matches found"
 

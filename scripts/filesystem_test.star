@@ -32,6 +32,40 @@ def test_edit_keeps_indentation_and_line_ends():
     test.contains(diff, "+\ty = 3")
     test.equal(read("a.py"), "def f():\r\n\tx = 1\r\n\ty = 3\r\n")
 
+def test_an_edit_changes_only_what_it_names():
+    for before, old, new, after in [
+        ("a\r\nb\r\n", "\nb", "\nB", "a\r\nB\r\n"),
+        ("a\nb\nc\r\n", "a\nb", "A\nB", "A\nB\nc\r\n"),
+        ("a\r\nb\nc\r\nd\n", "a\nb\nc", "é\ny", "é\r\ny\r\nd\n"),
+        ("a\r\nb", "b", "b\nc", "a\r\nb\r\nc"),
+        ("a", "a", "a\nb", "a\nb"),
+        ("\tif a:\n\t\tb\n", "if a:\n    b", "if a:\n    c", "\tif a:\n\t\tc\n"),
+        ("x\n\n  a\n  b\n", "\na\nb", "\na\nc", "x\n\n  a\n  c\n"),
+        ("  a\r\n  b\r\nc\r\n", "a\nb\n", "", "c\r\n"),
+    ]:
+        serve({"a.txt": before})
+        test.call("edit_file", {"path": "a.txt", "edits": [{"oldText": old, "newText": new}]})
+        test.equal(read("a.txt"), after)
+
+def test_an_edit_needs_one_place():
+    serve({"a.txt": "x\nx\nx\n"})
+    for old, why in {"x\nx\n": "matches 2", " x ": "matches 3", "  ": "matches 0"}.items():
+        test.contains(test.fails("edit_file", {"path": "a.txt", "edits": [{"oldText": old, "newText": "y"}]}).text, why)
+
+def test_a_folders_name_is_not_given_to_a_file():
+    serve({"a.txt": "A"})
+    test.contains(test.fails("move_file", {"source": "a.txt", "destination": "old/"}).text, "names a folder")
+    test.contains(test.fails("write_file", {"path": "old/", "content": ""}).text, "names a folder")
+    test.call("move_file", {"source": "a.txt", "destination": "old/2024/a.txt"})
+    test.equal(read("old/2024/a.txt"), "A")
+
+def test_a_pattern_may_be_spelled_as_a_path():
+    serve({"src/a.py": "", "cache/src/b.py": ""})
+    work = fs.resolve(fs.join(test.dir(), "work"))
+    for pattern in ["./src/*", "/src/*", work + "/src/*"]:
+        found = test.call("search_files", {"path": ".", "pattern": pattern, "excludePatterns": ["./cache"]}).text
+        test.equal(found, fs.join(work, "src/a.py"))
+
 def test_parallel_edits_all_apply():
     serve({"a.txt": "a b c d e"})
     parallel(lambda x: test.call("edit_file", {"path": "a.txt", "edits": [{"oldText": x, "newText": x.upper()}]}), list("abcde".elems()))

@@ -154,8 +154,8 @@ func (s *Set) locateName(name string) (place, error) {
 // ErrCrossDevice is Rename's error for a move to another disk.
 var ErrCrossDevice = errors.New("cannot be moved to another disk")
 
-// Rename is os.Rename within the grants. Unless replace is set, it is an error if
-// something is at the new name.
+// Rename is os.Rename within the grants. It creates missing folders. Unless
+// replace is set, it is an error if something is at the new name.
 func (s *Set) Rename(oldName, newName string, replace bool) error {
 	moving.Lock()
 	defer moving.Unlock()
@@ -170,6 +170,8 @@ func (s *Set) Rename(oldName, newName string, replace bool) error {
 	case from.info == nil:
 		_, err := os.Lstat(from.path)
 		return fileError(oldName, err)
+	case namesFolder(newName) && !from.isDir():
+		return fileError(newName, errNamesFolder)
 	case to.info != nil && !replace && !sameFile(from.entry, to.entry):
 		return fileError(newName, fs.ErrExist)
 	case from.isDir() && from.path != to.path && within(from.path, to.path):
@@ -180,6 +182,11 @@ func (s *Set) Rename(oldName, newName string, replace bool) error {
 	}
 	if err := to.createTop(); err != nil {
 		return err
+	}
+	if to.info == nil {
+		if err := to.inRoot(func(root *os.Root, rel string) error { return root.MkdirAll(filepath.Dir(rel), 0o777) }); err != nil {
+			return err
+		}
 	}
 	return rename(from, to)
 }

@@ -2,6 +2,7 @@ package grant
 
 import (
 	"crypto/rand"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -71,6 +72,10 @@ func (s *Set) AppendFile(name, data string) error {
 	})
 }
 
+var errNamesFolder = errors.New("the slash at its end names a folder\nadd the file's name")
+
+func namesFolder(name string) bool { return os.IsPathSeparator(name[len(name)-1]) }
+
 // create runs write once the file's folder exists.
 func (s *Set) create(name string, write func(p place, root *os.Root, rel string) error) error {
 	moving.RLock()
@@ -78,6 +83,9 @@ func (s *Set) create(name string, write func(p place, root *os.Root, rel string)
 	p, err := s.locateFile(name, Write)
 	if err != nil {
 		return err
+	}
+	if namesFolder(name) {
+		return fileError(name, errNamesFolder)
 	}
 	if err := p.createTop(); err != nil {
 		return err

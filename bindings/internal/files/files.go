@@ -23,7 +23,7 @@ func Module() *builtin.Module {
 			builtin.Define("append", "None", "Adds to the end of a file, and creates it and its folders if they are missing.", appendTo),
 			builtin.Define("update", "None",
 				"Replaces a file's text with `fn(text)`, in the encoding that the file has. Updates of one file in this server take turns, so none is lost. "+
-					"If `fn` fails, the file stays as it was.", update),
+					"If `fn` fails, the file stays as it was. `fn` cannot ask the client.", update),
 			builtin.Define("list", "list[str]", "Returns the names in a folder, sorted.", list),
 			builtin.Define("glob", "list[str]",
 				"Returns the paths that match a pattern, sorted, with `/` between folders. `*`, `?`, `[a-z]` and `{a,b}` match within a name, "+
@@ -32,7 +32,7 @@ func Module() *builtin.Module {
 				func(c *builtin.Call, args pathArgs) (value.Value, error) { return stat(c, args.Path, info) }),
 			builtin.Define("exists", "bool", "Says whether a file or folder is there.", exists),
 			builtin.Define("mkdir", "None", "Creates a folder and its parents. One that exists is no error.", mkdir),
-			builtin.Define("move", "None", "Moves or renames a file or folder. Both paths need a `write` grant.", move),
+			builtin.Define("move", "None", "Moves or renames a file, a folder or a link, and creates missing folders. Both paths need a `write` grant.", move),
 			builtin.Define("remove", "None", "Removes a file, a link or an empty folder.", remove),
 			builtin.Define("resolve", "str",
 				"Returns the real, absolute form of a path, with `..`, `~` and links resolved. "+

@@ -204,6 +204,7 @@ func (s *search) excludes(rel string) bool {
 		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
 			return doublestar.MatchUnvalidated(pattern, path.Base(rel))
 		}
+		pattern = strings.TrimPrefix(pattern, "./")
 		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern, s.result(rel))
 	})
 }
