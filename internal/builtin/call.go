@@ -60,7 +60,7 @@ type Call struct {
 
 	turn   Turn
 	branch []int // the item's index in each enclosing parallel
-	locks  int   // how many WorkLocked it is inside
+	locks  int   // how many Locked it is inside
 	shared *shared
 }
 
@@ -135,11 +135,11 @@ func (c *Call) Work(work func() error) error {
 	return work()
 }
 
-// WorkLocked is Work for a callback that others wait for. It may not ask the client.
-func (c *Call) WorkLocked(work func() error) error {
+// Locked runs a script's callback that others wait for. It may not ask the client.
+func (c *Call) Locked(callback func() error) error {
 	c.locks++
 	defer func() { c.locks-- }()
-	return c.Work(work)
+	return callback()
 }
 
 func (c *Call) suspend() {

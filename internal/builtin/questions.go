@@ -16,7 +16,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Reason }
 
-var errAskedUnderLock = errors.New("a question cannot be asked inside transaction(fn) or update(key, fn): " +
+var errAskedUnderLock = errors.New("a question cannot be asked inside a transaction or an update: " +
 	"other calls would wait for as long as it went unanswered\nask first, and use the answer in fn")
 
 // questions gathers what the branches of a call ask. A round goes out when no

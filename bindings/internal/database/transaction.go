@@ -94,7 +94,7 @@ func (db *DB) enclose(c *builtin.Call, cn conn, body func() error) error {
 		defer db.mu.Unlock()
 		db.transactions = slices.DeleteFunc(db.transactions, func(other *transaction) bool { return other == tx })
 	}()
-	if err := cmp.Or(c.WorkLocked(body), c.Err()); err != nil {
+	if err := cmp.Or(c.Work(func() error { return c.Locked(body) }), c.Err()); err != nil {
 		return err
 	}
 	if !cn.inTransaction() {

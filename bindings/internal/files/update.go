@@ -34,7 +34,11 @@ func update(c *builtin.Call, args updateArgs) (value.Value, error) {
 		return nil, err
 	}
 	oldText := textfile.DecodeString(oldData)
-	result, err := args.Fn.Call(c, value.String(oldText))
+	var result value.Value
+	err = c.Locked(func() (err error) {
+		result, err = args.Fn.Call(c, value.String(oldText))
+		return err
+	})
 	if err != nil || result == nil || result.Kind() == value.KindNull {
 		return nil, err
 	}
