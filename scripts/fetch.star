@@ -19,6 +19,10 @@ while WORDS:
 def agent(mode: str) -> str:
     return OPTIONS.get("--user-agent", "ModelContextProtocol/1.0 (%s; mcpscript)" % mode)
 
+def plain(path: str) -> str:
+    """Spells a path one way, whichever of its characters were escaped."""
+    return http.parse_url("//host/" + path.replace("?", "%3F")).path[1:]
+
 def robots_allow(robots: str, product: str, path: str) -> bool:
     """Applies RFC 9309: the product's own rules replace those for *, and the longest match decides."""
     rules, group, naming = {}, [], False
@@ -26,14 +30,14 @@ def robots_allow(robots: str, product: str, path: str) -> bool:
         was_naming, naming = naming, field.lower() == "user-agent"
         if naming:
             group = (group if was_naming else []) + [rules.setdefault(text.lower().split("/")[0], [])]
-        elif text and re.match(re.sub(r"\\\$$", "$", re.escape(text).replace(r"\*", ".*")), path):
+        elif text and re.match(re.sub(r"\\\$$", "$", re.escape(plain(text)).replace(r"\*", ".*")), path):
             for matches in group:
                 matches.append((len(text), field.lower() == "allow"))
     return max(rules.get(product.lower(), rules.get("*", [])) + [(0, True)])[1]
 
 def check_robots(url: str, user_agent: str):
-    parts = http.parse_url(url)
-    path = http.quote(parts.path or "/", safe="/:@!$&'()*+,;=") + (parts.query and "?" + parts.query)
+    parts = http.parse_url(url) if "://" in url else fail("The URL must start with https:// or http://")
+    path = (parts.path or "/") + plain(parts.query and "?" + parts.query)
     robots = http.get(parts.origin + "/robots.txt", headers={"User-Agent": user_agent}, timeout=20)
     if robots.status in [401, 403] or robots.ok and not robots_allow(robots.text, user_agent.split("/")[0], path):
         fail("%s/robots.txt does not let a model fetch this page. The user can, with the fetch prompt." % parts.origin)
@@ -43,10 +47,10 @@ def download(url: str, user_agent: str, raw: bool = False) -> str:
     if not page.ok:
         fail("Failed to fetch %s - status code %d" % (url, page.status))
     kind = page.headers.get("content-type", "").lower()
-    if "\x00" in page.text:
+    if "\x00" in page.text or page.text.startswith("%PDF-"):
         fail("%s is not text, but %s" % (url, kind or "binary data"))
     if not raw and ("html" in kind or "<html" in page.text[:100].lower()):
-        return html.markdown(page.text, base=page.url, readable=True)
+        return html.markdown(page.text, base=page.url, readable=True) or "<error>The page has no text. It may need JavaScript.</error>"
     return page.text
 
 def fetch(url: str, max_length: int = 5000, start_index: int = 0, raw: bool = False):

@@ -21,6 +21,20 @@ def test_robots_txt_binds_the_model_but_not_the_user():
         test.contains(test.fails("fetch", {"url": SITE + path}).text, "robots.txt")
         test.contains(test.prompt("fetch", {"url": SITE + path})[0]["content"]["text"], "# Café")
 
+def test_a_rule_matches_however_it_is_escaped():
+    site("User-agent: *\nDisallow: /privé\nDisallow: /%7Eada\nDisallow: /th%c3%a9\nDisallow: /*?q=é$")
+    for path in ["/privé", "/priv%C3%A9", "/~ada", "/thé", "/a?q=%C3%A9"]:
+        test.contains(test.fails("fetch", {"url": SITE + path}).text, "robots.txt")
+    test.call("fetch", {"url": SITE + "/100%?q=éa"})
+
+def test_what_has_no_text_says_so():
+    site()
+    test.on_http(SITE + "/app", body="<html><script>start()</script></html>")
+    test.on_http(SITE + "/paper", body="%PDF-1.4\n", headers={"Content-Type": "application/pdf"})
+    test.contains(test.call("fetch", {"url": SITE + "/app"}).text, "no text")
+    test.contains(test.fails("fetch", {"url": SITE + "/paper"}).text, "application/pdf")
+    test.contains(test.fails("fetch", {"url": "example.com"}).text, "must start with https://")
+
 def test_a_site_that_guards_its_robots_txt_is_closed():
     test.on_http(SITE + "/robots.txt", status=403)
     test.contains(test.fails("fetch", {"url": SITE + "/"}).text, "robots.txt")

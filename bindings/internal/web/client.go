@@ -1,9 +1,12 @@
 package web
 
 import (
+	"bufio"
+	"compress/flate"
 	"compress/gzip"
 	"compress/zlib"
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -142,15 +145,7 @@ func readBody(resp *http.Response) (string, error) {
 	if resp.ContentLength > limits.HTTPBodyBytes {
 		return "", bodyTooLarge()
 	}
-	var body io.Reader = resp.Body
-	var err error
-	// The transport undoes gzip only when it asked for it itself.
-	switch strings.ToLower(resp.Header.Get("Content-Encoding")) {
-	case "gzip", "x-gzip":
-		body, err = gzip.NewReader(body)
-	case "deflate":
-		body, err = zlib.NewReader(body)
-	}
+	body, err := decompressed(resp)
 	if errors.Is(err, io.EOF) { // there is no body
 		return "", nil
 	}
@@ -162,4 +157,29 @@ func readBody(resp *http.Response) (string, error) {
 		return "", bodyTooLarge()
 	}
 	return string(data), err
+}
+
+// decompressed is needed because the transport undoes gzip only when it asked for it itself.
+func decompressed(resp *http.Response) (io.Reader, error) {
+	coding := strings.ToLower(resp.Header.Get("Content-Encoding"))
+	switch coding {
+	case "gzip", "x-gzip":
+		return gzip.NewReader(resp.Body)
+	case "deflate":
+		body := bufio.NewReader(resp.Body)
+		start, err := body.Peek(2)
+		if err != nil {
+			return nil, err
+		}
+		// Some servers leave out zlib's header, which names method 8 and is a multiple of 31.
+		if start[0]&15 != 8 || binary.BigEndian.Uint16(start)%31 != 0 {
+			return flate.NewReader(body), nil
+		}
+		return zlib.NewReader(body)
+	case "br", "zstd":
+		if resp.ContentLength != 0 {
+			return nil, fmt.Errorf("the response is compressed with %s, and only gzip and deflate can be undone\nleave %[1]s out of the Accept-Encoding header", coding)
+		}
+	}
+	return resp.Body, nil
 }

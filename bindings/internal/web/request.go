@@ -134,7 +134,7 @@ func encodeFields(fields value.Dict) (string, error) {
 
 // redirected returns the request that a redirect asks for.
 func (r request) redirected(status int, location string) (request, error) {
-	to, err := r.url.Parse(location)
+	to, err := r.url.Parse(escapeLoose(location))
 	if err != nil {
 		return r, errors.New("it redirects to an invalid URL")
 	}

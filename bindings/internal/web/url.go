@@ -17,13 +17,44 @@ var errBadURL = errors.New("the URL is not valid\ncheck its host and port, and e
 var errNoScheme = errors.New("the URL must start with https:// or http:// and a host")
 
 func parseURL(text string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimSpace(text))
+	u, err := url.Parse(escapeLoose(text))
 	if err != nil && !strings.Contains(text, "://") {
 		return nil, errNoScheme
 	} else if err != nil {
 		return nil, errBadURL
 	}
 	return u, checkTarget(u)
+}
+
+// escapeLoose escapes what a browser would in a path, and a % that starts no
+// escape. net/url refuses the second, and for the first it spells the whole path
+// anew, which turns %2F into a slash.
+func escapeLoose(text string) string {
+	rest, fragment, hasFragment := strings.Cut(strings.TrimSpace(text), "#")
+	rest, query, hasQuery := strings.Cut(rest, "?")
+	start := 0
+	if scheme, after, ok := strings.Cut(rest, "//"); ok && !strings.Contains(scheme, "/") {
+		host, _, _ := strings.Cut(after, "/")
+		start = len(scheme) + len("//") + len(host)
+	}
+	text = rest[:start] + escape(escapeLonePercents(rest[start:]), "!$&'()*+,/:;=@[]%")
+	if hasQuery {
+		text += "?" + query
+	}
+	if hasFragment {
+		text += "#" + escapeLonePercents(fragment)
+	}
+	return text
+}
+
+func escapeLonePercents(text string) string {
+	parts := strings.Split(text, "%")
+	for i, part := range parts[1:] {
+		if _, err := url.PathUnescape("%" + part); err != nil {
+			parts[i+1] = "25" + part
+		}
+	}
+	return strings.Join(parts, "%")
 }
 
 // checkTarget also escapes what a browser would in the query, where net/url leaves it.
@@ -85,7 +116,7 @@ type parseArgs struct {
 }
 
 func parse(args parseArgs, urlType *builtin.Type) (value.Value, error) {
-	u, err := url.Parse(strings.TrimSpace(args.URL))
+	u, err := url.Parse(escapeLoose(args.URL))
 	if err != nil {
 		return nil, errBadURL
 	}

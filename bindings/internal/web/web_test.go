@@ -1,7 +1,9 @@
 package web
 
 import (
+	"compress/flate"
 	"compress/gzip"
+	"compress/zlib"
 	"context"
 	"crypto/tls"
 	"fmt"
@@ -130,6 +132,34 @@ func TestGzipAndTheSizeLimit(t *testing.T) {
 	s.Call("get", base, option("headers", dict(`{"Accept-Encoding":"gzip, deflate"}`))).Attr("text").IsText("small")
 	s.Call("get", base+"/endless").Fails("too large", "32 MiB")
 	s.Call("get", base+"/declared").Fails("too large")
+}
+
+func TestOtherCompressions(t *testing.T) {
+	address, base := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Encoding", r.URL.Path[1:])
+		var zip io.WriteCloser = zlib.NewWriter(w)
+		if r.URL.RawQuery == "bare" {
+			zip, _ = flate.NewWriter(w, flate.BestSpeed)
+		}
+		_, _ = io.WriteString(zip, "small")
+		_ = zip.Close()
+	})
+	s := script(t, address)
+	s.Call("get", base+"/deflate").Attr("text").IsText("small")
+	s.Call("get", base+"/deflate?bare").Attr("text").IsText("small")
+	s.Call("get", base+"/br").Fails("compressed with br", "Accept-Encoding")
+}
+
+func TestAPathKeepsItsEscapes(t *testing.T) {
+	address, base := serve(t, echo)
+	s := script(t, address)
+	for path, want := range map[string]string{
+		"/a%2Fb/é x": "/a%2Fb/%C3%A9%20x", "/100%/%41?q=5%#50%": "/100%25/%41?q=5%", "/f(x)|y//z": "/f(x)%7Cy//z",
+	} {
+		s.Call("get", base+path).Attr("text").IsText("GET " + want)
+		s.Call("get", base+"/302?to="+url.QueryEscape(path)).Attr("text").IsText("GET " + want)
+	}
+	s.Call("parse_url", "https://example.test/100%/é#5%").Attr("path").IsText("/100%/é")
 }
 
 func TestCharsets(t *testing.T) {
