@@ -27,7 +27,8 @@ func Module() *builtin.Module {
 			builtin.Define("format", "str",
 				"Writes a time as text, by default as RFC 3339 in whole seconds: `2024-03-01T13:00:00+01:00`.", format),
 			builtin.Define("parse", "float",
-				"Reads a time. Without `fmt` it reads RFC 3339, its shorter forms such as `2024-03-01 13:00` and `2024-03-01`, and the dates of HTTP and mail.",
+				"Reads a time. Without `fmt` it reads RFC 3339, its shorter forms such as `2024-03-01 13:00` and `2024-03-01`, and the dates of HTTP and mail. "+
+					"A time that the clocks skip or repeat gets the offset from before the change.",
 				parse),
 			builtin.Define("zone", "dict",
 				"Describes a zone at one moment: `name`, `abbreviation`, `offset` (seconds east of UTC) and `is_dst`.", describeZone),

@@ -39,7 +39,27 @@ func TestParse(t *testing.T) {
 	Call(t, Module(), "parse", "2024-03-01 IST", "%F %Z", paris).Fails("IST is ambiguous")
 }
 
+func TestParseWhereTheClocksChange(t *testing.T) {
+	for _, c := range []struct{ text, zone, want string }{
+		{"2024-03-10 02:30", "America/New_York", "2024-03-10T03:30:00-04:00"},
+		{"2024-03-10 03:30", "America/New_York", "2024-03-10T03:30:00-04:00"},
+		{"2024-11-03 01:30", "America/New_York", "2024-11-03T01:30:00-04:00"},
+		{"2024-11-03 02:30", "America/New_York", "2024-11-03T02:30:00-05:00"},
+		{"2024-03-31 02:30", "Europe/Paris", "2024-03-31T03:30:00+02:00"},
+		{"2024-10-27 02:30", "Europe/Paris", "2024-10-27T02:30:00+02:00"},
+		{"2024-10-27 02:30+01:00", "Europe/Paris", "2024-10-27T02:30:00+01:00"},
+		{"Sun, 27 Oct 2024 02:30:00 CET", "Europe/Paris", "2024-10-27T02:30:00+01:00"},
+		{"2024-09-08", "America/Santiago", "2024-09-08T01:00:00-03:00"},
+	} {
+		zone := Option("zone", c.zone)
+		Call(t, Module(), "format", Call(t, Module(), "parse", c.text, zone).Value, zone).IsText(c.want)
+	}
+}
+
 func TestZone(t *testing.T) {
+	const halfAYear = 182 * 24 * 3600
+	Call(t, Module(), "zone", "Europe/Dublin", noon).Is(`{"name":"Europe/Dublin","abbreviation":"GMT","offset":0,"is_dst":false}`)
+	Call(t, Module(), "zone", "Europe/Dublin", noon+halfAYear).Is(`{"name":"Europe/Dublin","abbreviation":"IST","offset":3600,"is_dst":true}`)
 	Call(t, Module(), "zone", "America/New_York", noon).Is(`{"name":"America/New_York","abbreviation":"EST","offset":-18000,"is_dst":false}`)
 	Call(t, Module(), "zone", "Australia/Sydney", noon).Is(`{"name":"Australia/Sydney","abbreviation":"AEDT","offset":39600,"is_dst":true}`)
 }

@@ -24,14 +24,25 @@ func parse(_ *builtin.Call, args parseArgs) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	var t time.Time
-	if text := strings.TrimSpace(args.Text); args.Format == "" {
-		t, err = parseStandard(text, zone)
-	} else {
-		t, err = parseFormatted(text, strings.TrimSpace(args.Format), zone)
+	read := func(zone *time.Location) (time.Time, error) {
+		text := strings.TrimSpace(args.Text)
+		if args.Format == "" {
+			return parseStandard(text, zone)
+		}
+		return parseFormatted(text, strings.TrimSpace(args.Format), zone)
 	}
+	t, err := read(zone)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %.80q: %w", args.Text, err)
+	}
+	// Where the clocks change, Go picks either offset, and so can take a skipped
+	// midnight for the day before. Python takes the earlier one.
+	if earlier := offsetOf(t.Add(-24 * time.Hour).In(zone)); earlier != offsetOf(t.Add(24*time.Hour).In(zone)) {
+		byEarlier, err := read(time.FixedZone("", earlier))
+		wasSkipped := offsetOf(t) != earlier-int(t.Sub(byEarlier).Seconds())
+		if err == nil && (wasSkipped || offsetOf(byEarlier.In(zone)) == earlier) {
+			t = byEarlier
+		}
 	}
 	return toSeconds(t), nil
 }

@@ -60,8 +60,28 @@ func describeZone(_ *builtin.Call, args zoneArgs) (value.Value, error) {
 		value.F("name", value.String(name)),
 		value.F("abbreviation", value.String(abbreviation)),
 		value.F("offset", value.Int(offset)),
-		value.F("is_dst", value.Bool(t.IsDST())),
+		value.F("is_dst", value.Bool(isSummerTime(t))),
 	}, nil
+}
+
+// isSummerTime reports whether the clocks are put forward. Some builds of the zone
+// data instead flag Ireland's winter and Morocco's Ramadan, when they are put back.
+func isSummerTime(t time.Time) bool {
+	start, end := t.ZoneBounds()
+	if start.IsZero() || end.IsZero() {
+		return t.IsDST()
+	}
+	before, after := start.Add(-time.Second), end
+	rise := offsetOf(t) - offsetOf(before)
+	if rise != 0 && offsetOf(before) == offsetOf(after) && before.IsDST() != t.IsDST() && after.IsDST() != t.IsDST() {
+		return rise > 0
+	}
+	return t.IsDST()
+}
+
+func offsetOf(t time.Time) int {
+	_, offset := t.Zone()
+	return offset
 }
 
 // localName finds the IANA name of the machine's zone, which Go only calls
