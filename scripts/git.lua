@@ -53,6 +53,21 @@ local function known(git, text)
   return text
 end
 
+--- Returns an option with its value, or nil. Models send "" for what they leave out.
+---@param name string
+---@param text? string
+local function option(name, text)
+  return text and text ~= "" and name .. "=" .. text or nil
+end
+
+--- Adds a time to a bare date, for which git would take the present time of day.
+---@param timestamp? string
+---@param clock string
+local function whole_day(timestamp, clock)
+  local is_date = timestamp and (timestamp:match("^%d%d%d%d%-%d+%-%d+$") or timestamp:match("^%w+ %w+,? %d%d%d%d$"))
+  return is_date and timestamp .. " " .. clock or timestamp
+end
+
 local function diff(git, context_lines, what)
   return git({"diff", "--no-ext-diff", "--unified=" .. context_lines, what or "--no-color", "--"})
 end
@@ -117,8 +132,8 @@ end
 ---@param end_timestamp? string in the same forms
 local function git_log(repo_path, max_count, start_timestamp, end_timestamp)
   local args = {"log", "--max-count=" .. max_count, "--format=Commit: %H%nAuthor: %an <%ae>%nDate: %aI%nMessage: %B"}
-  args[#args + 1] = start_timestamp and "--since=" .. start_timestamp
-  args[#args + 1] = end_timestamp and "--until=" .. end_timestamp
+  args[#args + 1] = option("--since", whole_day(start_timestamp, "00:00:00"))
+  args[#args + 1] = option("--until", whole_day(end_timestamp, "23:59:59"))
   return "Commit history:\n" .. open(repo_path)(args)
 end
 
@@ -128,7 +143,7 @@ end
 ---@param base_branch? string by default the current branch
 local function git_create_branch(repo_path, branch_name, base_branch)
   local git = open(repo_path)
-  local base = base_branch or strings.trim(git({"rev-parse", "--abbrev-ref", "HEAD"}))
+  local base = base_branch ~= "" and base_branch or strings.trim(git({"rev-parse", "--abbrev-ref", "HEAD"}))
   git({"branch", "--", word(branch_name), word(base)})
   return string.format("Created branch '%s' from '%s'", branch_name, base)
 end
@@ -156,8 +171,8 @@ end
 local function git_branch(repo_path, branch_type, contains, not_contains)
   local args = {"branch", "--list"}
   args[#args + 1] = ({remote = "--remotes", all = "--all"})[branch_type]
-  args[#args + 1] = contains and "--contains=" .. contains
-  args[#args + 1] = not_contains and "--no-contains=" .. not_contains
+  args[#args + 1] = option("--contains", contains)
+  args[#args + 1] = option("--no-contains", not_contains)
   return open(repo_path)(args)
 end
 
@@ -168,7 +183,7 @@ mcp.tool(git_diff_unstaged, {read_only = true, params = context})
 mcp.tool(git_diff_staged, {read_only = true, params = context})
 mcp.tool(git_diff, {read_only = true, params = context})
 mcp.tool(git_commit, {destructive = false})
-mcp.tool(git_add, {destructive = false, idempotent = true, params = {files = {minItems = 1}}})
+mcp.tool(git_add, {destructive = false, idempotent = true, params = {files = {minItems = 1, items = {type = "string", minLength = 1}}}})
 mcp.tool(git_reset, {destructive = true, idempotent = true})
 mcp.tool(git_log, {read_only = true, params = {max_count = {default = 10, minimum = 1}}})
 mcp.tool(git_create_branch, {destructive = false})

@@ -24,6 +24,24 @@ function test_commit_and_log()
   test.contains(call("git_show", {revision = "HEAD"}), "+one")
 end
 
+function test_a_date_is_the_whole_day()
+  serve()
+  for _, clock in ipairs({"00:00:00", "23:59:59"}) do
+    exec.run({"git", "commit", "--allow-empty", "-m", "At " .. clock}, {cwd = test.dir(), env = {GIT_COMMITTER_DATE = "2024-01-15 " .. clock}})
+  end
+  for _, day in ipairs({"2024-01-15", "Jan 15 2024"}) do
+    local log = call("git_log", {start_timestamp = day, end_timestamp = day})
+    test.contains(log, "At 00:00:00")
+    test.contains(log, "At 23:59:59")
+  end
+end
+
+function test_an_empty_option_is_left_out()
+  serve()
+  call("git_create_branch", {branch_name = "topic", base_branch = ""})
+  test.contains(call("git_branch", {branch_type = "local", contains = "", not_contains = ""}), "topic")
+end
+
 function test_branch_and_diff()
   serve()
   call("git_create_branch", {branch_name = "topic"})
