@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"maps"
+	"net/url"
 	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
@@ -13,8 +14,8 @@ import (
 // subscriptions/listen, or those of a handshake. It is guarded by its Session's lock.
 type watcher struct {
 	topics topics
-	uris   map[string]struct{}
-	listen *request // nil for a handshake's
+	uris   map[string]string // as the client spelled it, to unescapeURI of that
+	listen *request          // nil for a handshake's
 	// unsent changes wait for a client that is not reading. They are kept once
 	// each, so they cannot outgrow the subscription.
 	unsent map[string]struct{}
@@ -25,19 +26,30 @@ func (s *Server) announce(what string) {
 	s.watchersLock.Lock()
 	sessions := slices.Collect(maps.Keys(s.watching))
 	s.watchersLock.Unlock()
+	changed := unescapeURI(what)
 	for _, session := range sessions {
 		session.mu.Lock()
 		for w := range session.watchers {
-			if what == decl.EveryResource {
-				for uri := range w.uris {
+			if w.topics&topicNamed(what) != 0 {
+				session.tell(w, what)
+				continue
+			}
+			for uri, unescaped := range w.uris {
+				if unescaped == changed || what == decl.EveryResource {
 					session.tell(w, uri)
 				}
-			} else if _, subscribed := w.uris[what]; subscribed || w.topics&topicNamed(what) != 0 {
-				session.tell(w, what)
 			}
 		}
 		session.mu.Unlock()
 	}
+}
+
+// unescapeURI lets a script name a resource by the values that its template got.
+func unescapeURI(uri string) string {
+	if plain, err := url.PathUnescape(uri); err == nil {
+		return plain
+	}
+	return uri
 }
 
 func topicNamed(name string) topics {
@@ -100,7 +112,7 @@ func (w *watcher) tag() []byte { return object{}.raw(metaSubscription, w.listen.
 
 // addWatcher needs s.mu.
 func (s *Session) addWatcher(listen *request) *watcher {
-	w := &watcher{listen: listen, uris: map[string]struct{}{}, unsent: map[string]struct{}{}}
+	w := &watcher{listen: listen, uris: map[string]string{}, unsent: map[string]struct{}{}}
 	if s.watchers == nil {
 		s.watchers = map[*watcher]struct{}{}
 	}
@@ -142,7 +154,7 @@ func (s *Session) addURI(w *watcher, uri string) bool {
 	if s.uriBytes+uriWeight(uri) > limits.SubscriptionBytes {
 		return false
 	}
-	w.uris[uri] = struct{}{}
+	w.uris[uri] = unescapeURI(uri)
 	s.uriBytes += uriWeight(uri)
 	return true
 }

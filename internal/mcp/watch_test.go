@@ -30,6 +30,18 @@ func TestChangesWithAHandshake(t *testing.T) {
 	})
 }
 
+func TestAChangeReachesEverySpellingOfItsURI(t *testing.T) {
+	bubble(t, "", func(_ *testing.T, c *client) {
+		c.open(classic, "{}")
+		c.request(1, "resources/subscribe", `"uri":"note://caf%C3%A9%20noir"`)
+		c.expect(`"id":1,"result":{}`)
+		for _, uri := range []string{"note://café noir", "note://caf%c3%a9%20noir"} {
+			c.changed(uri)
+			c.expect(`"method":"notifications/resources/updated","params":{"uri":"note://caf%C3%A9%20noir"}`)
+		}
+	})
+}
+
 func TestListen(t *testing.T) {
 	tag := func(id int) string { return fmt.Sprintf(`"_meta":{%q:%d}`, metaSubscription, id) }
 	const acknowledged = `"method":"notifications/subscriptions/acknowledged","params":{"notifications":`
