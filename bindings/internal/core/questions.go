@@ -2,6 +2,7 @@ package core
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/content"
@@ -55,6 +56,9 @@ func elicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 		a.Schema.Set("properties", value.Dict{})
 	}
 	form, err := schema.Compile(a.Schema)
+	if err == nil {
+		err = checkFields(form)
+	}
 	if err != nil {
 		return nil, value.AtKey(err, "schema")
 	}
@@ -75,6 +79,17 @@ func elicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 		filled, err = form.Arguments(filled)
 	}
 	return value.Dict{value.F("action", action), value.F("content", filled)}, err
+}
+
+// checkFields refuses a form that hosts would reject, or show with a field missing.
+func checkFields(form *schema.Schema) error {
+	for _, field := range form.Properties() {
+		if !slices.Contains([]string{"string", "number", "integer", "boolean", "array"}, field.Type) {
+			return fmt.Errorf(`the field %q needs one "type": "string", "number", "integer", "boolean", or "array" for a list of choices`+
+				"\na form is flat, and a field that is not in \"required\" is optional", field.Name)
+		}
+	}
+	return nil
 }
 
 func sample(c *builtin.Call, a sampleArgs) (value.Value, error) {
