@@ -13,9 +13,13 @@ func From(path string) string {
 	return uri.String()
 }
 
-// Path returns the local path of a file URI, or "".
+// Path returns the local path of a file URI, or "". Some clients put a path
+// after file:// as it is, so # and ? are part of it, and so is a lone %.
 func Path(uri string) string {
-	u, err := url.Parse(uri)
+	if _, err := url.PathUnescape(uri); err != nil {
+		uri = strings.ReplaceAll(uri, "%", "%25")
+	}
+	u, err := url.Parse(strings.NewReplacer("#", "%23", "?", "%3F").Replace(uri))
 	if err != nil || u.Scheme != "file" || u.Host != "" && u.Host != "localhost" {
 		return ""
 	}

@@ -1,0 +1,22 @@
+package fileuri
+
+import (
+	"path/filepath"
+	"testing"
+)
+
+func TestPath(t *testing.T) {
+	for uri, want := range map[string]string{
+		"file:///a%20b/%C3%A9":   "/a b/é",
+		"file://localhost/a b":   "/a b",
+		"file:///work/C#/what?":  "/work/C#/what?",
+		"file:///100%":           "/100%",
+		From("/C#/100%/%41"):     "/C#/100%/%41",
+		"file://elsewhere/a":     "",
+		"https://example.test/a": "",
+	} {
+		if got := Path(uri); got != filepath.FromSlash(want) {
+			t.Errorf("%s: got %q, want %q", uri, got, want)
+		}
+	}
+}
