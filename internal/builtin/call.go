@@ -41,9 +41,6 @@ func NewTurn() Turn { return make(Turn, 1) }
 
 // A Thread is an interpreter's state for one Call.
 type Thread interface {
-	// Suspend is called before the Call gives up its turn, and Resume once it has it back.
-	Suspend()
-	Resume()
 	// Caller returns the place in the script that called the running builtin.
 	Caller() decl.Position
 }
@@ -115,7 +112,7 @@ func (c *Call) Defer(cleanup func()) {
 // is the error.
 func (c *Call) Wait(wait func() error) error {
 	err := func() error {
-		c.suspend()
+		c.giveTurn()
 		defer c.resume()
 		return wait()
 	}()
@@ -128,7 +125,7 @@ func (c *Call) Wait(wait func() error) error {
 // Work takes the turn back inside Wait, to run a script's callback.
 func (c *Call) Work(work func() error) error {
 	c.resume()
-	defer c.suspend()
+	defer c.giveTurn()
 	if err := c.Err(); err != nil {
 		return err
 	}
@@ -142,13 +139,6 @@ func (c *Call) Locked(callback func() error) error {
 	return callback()
 }
 
-func (c *Call) suspend() {
-	if c.Thread != nil {
-		c.Thread.Suspend()
-	}
-	c.giveTurn()
-}
-
 // resume takes the turn even for a stopped call, which needs it to unwind.
 func (c *Call) resume() {
 	if c.turn != nil && !c.takeTurn() {
@@ -156,9 +146,6 @@ func (c *Call) resume() {
 			c.Client.Stopping()
 		}
 		c.turn <- struct{}{}
-	}
-	if c.Thread != nil {
-		c.Thread.Resume()
 	}
 }
 

@@ -107,6 +107,17 @@ type Type struct {
 	Methods   []*Func
 }
 
+// MemberNames returns the names of t's fields, then of its methods.
+func (t *Type) MemberNames() (names []string) {
+	for _, attr := range t.Attrs {
+		names = append(names, attr.Name)
+	}
+	for _, method := range t.Methods {
+		names = append(names, method.Name)
+	}
+	return names
+}
+
 // An Attr is a read-only field of an object.
 type Attr struct {
 	Name, Type, Doc string

@@ -9,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/net/http/httpguts"
 )
 
 const keyword = "x-mcp-header"
@@ -86,7 +88,7 @@ func (f *finder) add(schema map[string]any, path []string, direct bool) error {
 	switch {
 	case !direct || len(path) == 0:
 		why = `it belongs on a parameter that "properties" alone lead to`
-	case name == "" || strings.ContainsFunc(name, isNotToken):
+	case !httpguts.ValidHeaderFieldName(name):
 		why = `it must be a header's name, such as "Region"`
 	case kind != "string" && kind != "integer" && kind != "boolean":
 		why = "only a string, an integer or a boolean can go in a header"
@@ -97,8 +99,4 @@ func (f *finder) add(schema map[string]any, path []string, direct bool) error {
 		return nil
 	}
 	return fmt.Errorf("%s of %s: %s", keyword, strings.Join(append([]string{"arguments"}, path...), "."), why)
-}
-
-func isNotToken(c rune) bool {
-	return c <= ' ' || c > '~' || strings.ContainsRune(`"(),/:;<=>?@[\]{}`, c)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 	"strconv"
 	"sync"
 	"time"
@@ -61,15 +62,7 @@ func startServer(ctx context.Context, argv, env []string, patience time.Duration
 func (s *server) handshake(ctx context.Context) error {
 	ctx, cancel := s.withPatience(ctx)
 	defer cancel()
-	var newest, newestWithHandshake string
-	for _, revision := range mcp.Revisions() {
-		if newest == "" {
-			newest = revision
-		}
-		if newestWithHandshake == "" && !mcp.IsStateless(revision) {
-			newestWithHandshake = revision
-		}
-	}
+	newest, newestWithHandshake := mcp.Revisions()[0], slices.DeleteFunc(mcp.Revisions(), mcp.IsStateless)[0]
 	result, err := s.call(ctx, "initialize", encode(object{
 		"protocolVersion": encode(newestWithHandshake), "capabilities": []byte(capabilities), "clientInfo": []byte(clientInfo),
 	}))

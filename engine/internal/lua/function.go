@@ -109,10 +109,6 @@ type thread struct {
 	name string
 }
 
-// Suspend has nothing to save: each call runs on Lua threads of its own.
-func (t *thread) Suspend() {}
-func (t *thread) Resume()  {}
-
 func (t *thread) Caller() decl.Position {
 	if t.l == nil {
 		return decl.Position{}

@@ -45,14 +45,7 @@ func (in *interpreter) hintForNil(role, name string) string {
 		return in.moduleHint(in.misses[i].module, name)
 	}
 	t := in.misses[i].object
-	var names []string
-	for _, attr := range t.Attrs {
-		names = append(names, attr.Name)
-	}
-	for _, method := range t.Methods {
-		names = append(names, method.Name)
-	}
-	return memberHint("a "+t.Name, name, names)
+	return memberHint("a "+t.Name, name, t.MemberNames())
 }
 
 // hintForNilArgument explains a builtin's complaint about nil, when the line

@@ -47,17 +47,12 @@ func (m *module) Attr(name string) (starlark.Value, error) {
 }
 
 func (m *module) AttrNames() []string {
-	names := funcNames(m.Funcs)
+	var names []string
+	for _, f := range m.Funcs {
+		names = append(names, f.Name)
+	}
 	for _, constant := range m.Constants {
 		names = append(names, constant.Name)
-	}
-	return names
-}
-
-func funcNames(funcs []*builtin.Func) []string {
-	names := make([]string, len(funcs))
-	for i, f := range funcs {
-		names[i] = f.Name
 	}
 	return names
 }
@@ -93,13 +88,7 @@ func (o object) Attr(name string) (starlark.Value, error) {
 	return nil, noMember(o.TypeName(), name, o.AttrNames())
 }
 
-func (o object) AttrNames() []string {
-	var names []string
-	for _, attr := range o.Object.Type.Attrs {
-		names = append(names, attr.Name)
-	}
-	return append(names, funcNames(o.Object.Type.Methods)...)
-}
+func (o object) AttrNames() []string { return o.Object.Type.MemberNames() }
 
 // A declared is a builtin function, or a method with its receiver.
 type declared struct {

@@ -97,12 +97,6 @@ func (t *thread) poll() {
 	}
 }
 
-// Suspend has nothing to do: a Starlark thread shares no state with others.
-func (t *thread) Suspend() {}
-
-// Resume has nothing to do either.
-func (t *thread) Resume() {}
-
 func (t *thread) Caller() decl.Position {
 	for depth := range t.CallStackDepth() {
 		if pos := t.CallFrame(depth).Pos; pos.Line > 0 {
