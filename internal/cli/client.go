@@ -67,3 +67,18 @@ func (c *client) send(ctx context.Context, members ...value.Field) ([]byte, erro
 		}
 	})
 }
+
+func (c *client) allPages(ctx context.Context, method, key string) (all value.List, err error) {
+	for params := (value.Dict{}); ; {
+		result, err := c.request(ctx, method, params)
+		if err != nil {
+			return nil, err
+		}
+		page, err := builtin.AsDict(result)
+		items, _ := page.Get(key).(value.List)
+		if all = append(all, items...); err != nil || page.Get("nextCursor") == nil {
+			return all, err
+		}
+		params.Set("cursor", page.Get("nextCursor"))
+	}
+}

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/schema"
@@ -65,34 +64,6 @@ func (a *app) listJSON(ctx context.Context, scripts decl.Backend) error {
 		lists.Set(list.key, items)
 	}
 	return printJSON(lists)
-}
-
-func (c *client) allPages(ctx context.Context, method, key string) (all value.List, err error) {
-	for params := (value.Dict{}); ; {
-		result, err := c.request(ctx, method, params)
-		if err != nil {
-			return nil, err
-		}
-		page, err := builtin.AsDict(result)
-		items, _ := page.Get(key).(value.List)
-		if all = append(all, items...); err != nil || page.Get("nextCursor") == nil {
-			return all, err
-		}
-		params.Set("cursor", page.Get("nextCursor"))
-	}
-}
-
-// printJSON indents only for a person.
-func printJSON(v value.Value) error {
-	var format value.Format
-	if console.IsTerminal(os.Stdout) {
-		format.Indent = "  "
-	}
-	text, err := format.Append(nil, v)
-	if err == nil {
-		_, err = os.Stdout.Write(append(text, '\n'))
-	}
-	return err
 }
 
 func listRows(catalog *decl.Catalog) (rows [][]string) {

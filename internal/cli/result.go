@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/console"
+	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 // A block is a piece of content, or the contents of a resource.
@@ -69,4 +70,17 @@ func (b block) String() string {
 		return b.URI
 	}
 	return fmt.Sprintf("[%s, %s]", b.MIMEType, count(len(b.Data)+len(b.Blob), "byte"))
+}
+
+// printJSON indents only for a person.
+func printJSON(v value.Value) error {
+	var format value.Format
+	if console.IsTerminal(os.Stdout) {
+		format.Indent = "  "
+	}
+	text, err := format.Append(nil, v)
+	if err == nil {
+		_, err = os.Stdout.Write(append(text, '\n'))
+	}
+	return err
 }

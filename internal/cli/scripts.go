@@ -81,12 +81,6 @@ func (s *scriptFlags) words() (words []string) {
 	return words
 }
 
-func (a *app) warn(catalog *decl.Catalog) {
-	for _, warning := range warnings(catalog) {
-		a.say("%s", warning)
-	}
-}
-
 // wordsOf returns the words that give a flag its present value again.
 func wordsOf(f *pflag.Flag) (words []string) {
 	values := []string{f.Value.String()}
@@ -103,22 +97,4 @@ func wordsOf(f *pflag.Flag) (words []string) {
 		}
 	}
 	return words
-}
-
-// warnings returns what an author should hear about a catalog that loaded.
-func warnings(catalog *decl.Catalog) []string {
-	var all []string
-	for _, script := range catalog.Scripts {
-		all = append(all, script.Warnings...)
-	}
-	if len(catalog.Tools)+len(catalog.Resources)+len(catalog.Prompts) > 0 {
-		return all
-	}
-	example := "def add(a: int, b: int):\n        return a + b"
-	if len(catalog.Scripts) == 0 {
-		all = append(all, "there is no .star or .lua file to serve")
-	} else if catalog.Scripts[0].Language == "Lua" {
-		example = "---@param a integer\n    ---@param b integer\n    local function add(a, b) return a + b end"
-	}
-	return append(all, "this server declares nothing; declare a tool with mcp.tool:\n    "+example+"\n    mcp.tool(add)")
 }

@@ -68,34 +68,3 @@ func (s *scope) all() []string {
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, templatePrefix) })
 }
-
-func printValues(t *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	separator, end, flush := " ", "\n", false
-	if err := starlark.UnpackArgs(b.Name(), nil, kwargs, "sep??", &separator, "end??", &end, "flush??", &flush); err != nil {
-		return nil, err
-	}
-	threadOf(t).call.Write(join(args, separator) + end)
-	return starlark.None, nil
-}
-
-func fail(_ *starlark.Thread, b *starlark.Builtin, args starlark.Tuple, kwargs []starlark.Tuple) (starlark.Value, error) {
-	separator := " "
-	if err := starlark.UnpackArgs(b.Name(), nil, kwargs, "sep??", &separator); err != nil {
-		return nil, err
-	}
-	if len(args) == 0 {
-		return nil, failure("failed")
-	}
-	return nil, failure(join(args, separator))
-}
-
-func join(values starlark.Tuple, separator string) string {
-	texts := make([]string, len(values))
-	for i, v := range values {
-		var isText bool
-		if texts[i], isText = starlark.AsString(v); !isText {
-			texts[i] = respelt(v).String()
-		}
-	}
-	return strings.Join(texts, separator)
-}

@@ -2,7 +2,6 @@
 package star
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -49,16 +48,6 @@ func load(c *builtin.Call, main script.File, env script.Environment) (script.Pro
 	freeze(p.shared)
 	p.loading, p.shared = false, nil
 	return script.Program{Doc: p.files[0].doc, Functions: p.functionsOf(p.files[0])}, nil
-}
-
-func check(source script.File, modules []*builtin.Module, _ ...script.File) []*builtin.Error {
-	names := newScope(modules, nil)
-	f, tree, errs := compile(source, names)
-	if tree != nil {
-		errs = slices.Concat(errs, f.unknownMembers(tree, names), f.unknownOptions(tree, modules))
-	}
-	slices.SortStableFunc(errs, func(a, b *builtin.Error) int { return cmp.Compare(a.At.Line, b.At.Line) })
-	return errs
 }
 
 // run runs a file's top level, and returns its globals.
