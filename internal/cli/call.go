@@ -13,6 +13,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/jsonrpc"
 	"github.com/mcpscript/mcpscript/internal/schema"
+	"github.com/mcpscript/mcpscript/internal/shellword"
 	"github.com/mcpscript/mcpscript/internal/suggest"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
@@ -51,7 +52,7 @@ code is 1 when it is an error. On a terminal, you answer the tool's questions.`,
 			return usagef("there is no file %s; name the script first, as in: mcpscript call tools.star add a=1", words[0])
 		}
 		if len(words) == 1 {
-			return usagef("name a tool after %s; to see them, run: mcpscript list %s", words[0], words[0])
+			return usagef("name a tool after %s; to see them, run: mcpscript list %s", words[0], shellword.Quote(words[0]))
 		}
 		given, err := parseAssignments(words[2:])
 		if err != nil {

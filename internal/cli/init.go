@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpscript/mcpscript/internal/scaffold"
+	"github.com/mcpscript/mcpscript/internal/shellword"
 	"github.com/mcpscript/mcpscript/scripts"
 )
 
@@ -75,7 +76,7 @@ Next:
   mcpscript test %[1]s
   mcpscript install %[1]s --host claude-desktop%[2]s
   mcpscript doc
-`, files[0].Path, neededWords(files[0].Text))
+`, shellword.Quote(files[0].Path), neededWords(files[0].Text))
 	return err
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/port"
+	"github.com/mcpscript/mcpscript/internal/shellword"
 )
 
 func (a *app) portCommand() *cobra.Command {
@@ -36,7 +37,7 @@ Porting again adds what is new and says what changed. It never overwrites an edi
 			return err
 		}
 		if *out == "" {
-			return usagef("name the module's folder, as in: %s %s --out server", cmd.CommandPath(), paths[0])
+			return usagef("name the module's folder, as in: %s %s --out server", cmd.CommandPath(), shellword.Quote(paths[0]))
 		}
 		a.anchorPaths(flags.config.Args)
 		scripts, err := a.load(cmd.Context(), flags, paths)

@@ -16,6 +16,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/console"
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/logqueue"
+	"github.com/mcpscript/mcpscript/internal/shellword"
 	"github.com/mcpscript/mcpscript/internal/suggest"
 	"github.com/mcpscript/mcpscript/internal/worker"
 )
@@ -96,7 +97,7 @@ func unknownCommand(root *cobra.Command, args []string) error {
 		return root.Help()
 	}
 	if _, err := os.Stat(args[0]); err == nil {
-		return usagef("%q is not a command; to serve it, run: mcpscript serve %s", args[0], args[0])
+		return usagef("%q is not a command; to serve it, run: mcpscript serve %s", args[0], shellword.Quote(args[0]))
 	}
 	if root.Flags().Lookup(args[0]) != nil {
 		return usagef("%q is a flag: run mcpscript --%[1]s", args[0])

@@ -11,6 +11,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/scriptname"
+	"github.com/mcpscript/mcpscript/internal/shellword"
 	"github.com/mcpscript/mcpscript/internal/worker"
 )
 
@@ -58,7 +59,7 @@ func (s *scriptFlags) split(cmd *cobra.Command, args []string) ([]string, error)
 func (a *app) load(ctx context.Context, s *scriptFlags, paths []string) (*worker.Supervisor, error) {
 	scripts, err := worker.Start(ctx, s.configFor(paths), a.workerOptions(s))
 	if i := slices.IndexFunc(paths, scriptname.IsTest); err != nil && i >= 0 && !s.config.Testing {
-		a.say("%s is named like a test; to run it: mcpscript test %[1]s", paths[i])
+		a.say("%s is named like a test; to run it: mcpscript test %s", paths[i], shellword.Quote(paths[i]))
 	}
 	return scripts, err
 }

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/mcpscript/mcpscript/internal/shellword"
 )
 
 // A Refusal is the error for something that a script may not reach. Its first
@@ -44,16 +46,10 @@ func shown(name string) string {
 	return name
 }
 
-// shellWord quotes text so that pasting the flag into a shell runs nothing.
+// shellWord keeps a flag's value on one line, and safe to paste.
 func shellWord(text string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:@+", r) && (!onWindows || r != '\\')
-	}
-	switch {
-	case !strings.ContainsFunc(text, special):
-		return text
-	case strings.ContainsFunc(text, unicode.IsControl):
+	if strings.ContainsFunc(text, unicode.IsControl) {
 		text = strings.Trim(strconv.Quote(text), `"`)
 	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+	return shellword.Quote(text)
 }

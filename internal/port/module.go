@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/shellword"
 )
 
 // The packages bridge and parity are copied as text. This program never imports them.
@@ -34,9 +35,7 @@ func (m module) command() string {
 		command = slices.Concat(command, []string{"--"}, m.args)
 	}
 	for i, word := range command {
-		if word == "" || strings.ContainsAny(word, " \t\n'\"`$\\*?[]{}()<>|&;#!~") {
-			command[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
+		command[i] = shellword.Quote(word)
 	}
 	return strings.Join(command, " ")
 }
