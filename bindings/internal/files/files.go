@@ -20,7 +20,7 @@ func Module() *builtin.Module {
 			builtin.Define("read_bytes", "bytes", "Returns a file's bytes, or a range of them.", readBytes),
 			builtin.Define("write", "None",
 				"Creates or replaces a file in one step, so that nobody sees half of it. It keeps the file's mode and creates missing folders. Text is written as UTF-8.", write),
-			builtin.Define("append", "None", "Adds to the end of a file, and creates it and its folders if they are missing.", appendTo),
+			builtin.Define("append", "None", "Adds to the end of a file, and creates it and its folders if they are missing. Text is UTF-8, unless the file's byte order mark says otherwise.", appendTo),
 			builtin.Define("update", "None",
 				"Replaces a file's text with `fn(text)`, in the encoding that the file has. Updates of one file in this server take turns, so none is lost. "+
 					"If `fn` fails, the file stays as it was. `fn` cannot ask the client.", update),

@@ -182,6 +182,19 @@ func TestUpdateKeepsTheEncoding(t *testing.T) {
 	s.Call("update", "mixed", adding("!")).Fails("mixes encodings")
 }
 
+func TestAppendedTextFollowsTheByteOrderMark(t *testing.T) {
+	s := script(t)
+	for _, name := range []string{"utf8", "utf8-bom", "utf16le", "utf16be"} {
+		s.Call("write", name, encoded(t, name, "café\r\n")).Is("null")
+		s.Call("append", name, "日本").Is("null")
+		s.Call("append", name, value.Bytes("ab")).Is("null")
+		if got, want := s.Call("read_bytes", name).Value, encoded(t, name, "café\r\n日本")+"ab"; got != want {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+	s.Call("append", "utf8", 1).Fails("data: want a string")
+}
+
 func TestParallelUpdatesLoseNothing(t *testing.T) {
 	s := script(t, "n")
 	var all sync.WaitGroup

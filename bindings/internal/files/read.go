@@ -102,6 +102,9 @@ func read(c *builtin.Call, args readArgs) (value.Value, error) {
 	return value.String(text), err
 }
 
+// widestUnit is the size of a character, and of a byte order mark, in UTF-32.
+const widestUnit = 4
+
 // The window that head and tail look through starts small and grows until it
 // holds enough lines. Its size is a multiple of any encoding's unit.
 const firstWindow, windowGrowth = 16 << 10, 4
@@ -123,7 +126,6 @@ func (s source) head(lines int) (string, error) {
 }
 
 func (s source) tail(lines int) (string, error) {
-	const widestUnit = 4
 	start, err := s.part(0, widestUnit)
 	if err != nil {
 		return "", err

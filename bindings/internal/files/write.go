@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/textfile"
 	"github.com/mcpscript/mcpscript/internal/value"
 )
 
@@ -27,8 +29,32 @@ func write(c *builtin.Call, args writeArgs) (value.Value, error) {
 	})
 }
 
-func appendTo(c *builtin.Call, args writeArgs) (value.Value, error) {
-	return nil, c.Wait(func() error { return c.Script.Grants.AppendFile(args.Path, string(args.Data)) })
+type appendArgs struct {
+	Path string      `arg:"path" doc:"the file"`
+	Data value.Value `arg:"data" type:"str | bytes" doc:"text or bytes"`
+}
+
+func appendTo(c *builtin.Call, args appendArgs) (value.Value, error) {
+	given, err := builtin.AsData(args.Data)
+	if err != nil {
+		return nil, value.AtKey(err, "data")
+	}
+	data := string(given)
+	// Lua has strings for bytes too.
+	if args.Data.Kind() == value.KindString && utf8.ValidString(data) && !strings.Contains(data, "\x00") {
+		// A file that cannot be read is new, or else AppendFile says what is wrong.
+		start, _ := readFile(c, args.Path, func(file source) (string, error) { return file.part(0, widestUnit) })
+		if err := c.Err(); err != nil {
+			return nil, err
+		}
+		if mark := textfile.Mark(start); mark != "" {
+			if data, err = encodeLike(mark, "", data); err != nil {
+				return nil, err
+			}
+			data = data[len(mark):]
+		}
+	}
+	return nil, c.Wait(func() error { return c.Script.Grants.AppendFile(args.Path, data) })
 }
 
 func mkdir(c *builtin.Call, args pathArgs) (value.Value, error) {
