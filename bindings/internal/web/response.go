@@ -59,7 +59,7 @@ func (r *response) isRedirect() bool {
 func (r *response) headers() value.Value {
 	headers := make(value.Dict, 0, len(r.header))
 	for _, name := range slices.Sorted(maps.Keys(r.header)) {
-		headers = append(headers, value.F(strings.ToLower(name), value.String(strings.Join(r.header[name], ", "))))
+		headers = append(headers, value.F(strings.ToLower(name), value.String(textfile.DecodeString(strings.Join(r.header[name], ", ")))))
 	}
 	return headers
 }

@@ -75,13 +75,13 @@ func TestRequests(t *testing.T) {
 
 func TestAnErrorStatusIsAResponse(t *testing.T) {
 	address, base := serve(t, func(w http.ResponseWriter, _ *http.Request) {
-		w.Header()["X-Many"], w.Header()["Date"] = []string{"a", "b"}, nil
+		w.Header()["X-Many"], w.Header()["Date"] = []string{"a", "caf\xe9"}, nil
 		w.Header().Set("Content-Type", "text/html")
 		w.WriteHeader(http.StatusNotFound)
 		_, _ = fmt.Fprint(w, "gone")
 	})
 	got := script(t, address).Call("get", base)
-	got.Is(`{"status":404,"ok":false,"headers":{"content-length":"4","content-type":"text/html","x-many":"a, b"},"text":"gone","url":"` + base + `"}`)
+	got.Is(`{"status":404,"ok":false,"headers":{"content-length":"4","content-type":"text/html","x-many":"a, café"},"text":"gone","url":"` + base + `"}`)
 	r, _ := builtin.As[*response](got.Value)
 	if _, err := r.json(nil, struct{}{}); err == nil || !strings.Contains(err.Error(), "not JSON (status 404, text/html") {
 		t.Errorf("json(): %v", err)
