@@ -9,7 +9,7 @@ import (
 )
 
 // ErrPeerGone is the outcome of a request of ours that the peer can no longer answer.
-var ErrPeerGone = errors.New("the client went away before it answered")
+var ErrPeerGone = errors.New("no answer can come: the client went away, or the server is stopping")
 
 // call is a request of ours that waits for its response.
 type call struct {
