@@ -23,6 +23,12 @@ local function reader()
   return sql.open(file, {read_only = true})
 end
 
+--- Returns SQL in upper case and without comments, to tell its kind by.
+---@param query string
+local function words(query)
+  return re.sub([[(?s)--[^\n]*|/\*.*?\*/]], " ", query):upper()
+end
+
 --- Run one SELECT, and return its rows. Select a blob as hex(x), and an integer above 2^53 as CAST(x AS TEXT).
 ---@param query string SQL, in SQLite's dialect
 local function read_query(query)
@@ -32,7 +38,7 @@ end
 --- Run an INSERT, UPDATE or DELETE.
 ---@param query string SQL, in SQLite's dialect
 local function write_query(query)
-  assert(not query:upper():match("^%s*SELECT"), "Use read_query for a SELECT")
+  assert(not words(query):match("^%s*SELECT"), "Use read_query for a SELECT")
   local db = writer()
   return {affected_rows = db:transaction(function() return db:exec(query).rows_affected end)}
 end
@@ -40,7 +46,7 @@ end
 --- Create a table.
 ---@param query string one CREATE TABLE statement
 local function create_table(query)
-  assert(query:upper():match("^%s*CREATE%s+TABLE"), "Only CREATE TABLE is allowed here")
+  assert(words(query):match("^%s*CREATE%s+TABLE"), "Only CREATE TABLE is allowed here")
   writer():query(query) -- unlike exec, this refuses a second statement
   return "Table created successfully"
 end

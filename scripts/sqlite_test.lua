@@ -34,6 +34,12 @@ function test_each_tool_does_only_its_job()
   test.equal(test.call("list_tables").text, '[{"name":"items"}]')
 end
 
+function test_a_comment_may_come_first()
+  serve()
+  test.call("create_table", {query = "-- people\n/* and\npets */ CREATE TABLE b (x)"})
+  test.contains(refusal("write_query", "-- all\nSELECT 1"), "read_query")
+end
+
 function test_a_failed_write_changes_nothing()
   serve()
   test.contains(refusal("write_query", "INSERT INTO items VALUES ('tea', 1); INSERT INTO items VALUES ('tea', 2)"), "UNIQUE")

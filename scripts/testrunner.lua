@@ -17,7 +17,8 @@ end
 ---@param target? string a test's name, file or package, added to the command
 local function run_tests(target)
   assert(command[1], "No test command is set. Start the server with: -- FOLDER COMMAND...")
-  local plain = not target or target:match("^[%w_.][%w_./:%[%]-]*$") and fs.inside(target, ".")
+  target = target ~= "" and target or nil
+  local plain = not target or target:match("^[%w_.\128-\255][%w_./:%[%]\128-\255-]*$") and fs.inside(target, ".")
   assert(plain, "target must be a plain name, or a relative path inside the project")
   local argv = {unpack(command)}
   argv[#argv + 1] = target

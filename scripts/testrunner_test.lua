@@ -26,6 +26,12 @@ function test_a_failure_is_a_result()
   test.contains(text, "broken: ./parser")
 end
 
+function test_a_target_may_be_empty_or_have_accents()
+  serve('echo "$# $1"')
+  test.contains(test.call("run_tests", {target = ""}).text, "\n0 ")
+  test.contains(test.call("run_tests", {target = "été/test_é.py::a[1-2]"}).text, "\n1 été/test_é.py::a[1-2]")
+end
+
 function test_a_target_cannot_leave_the_project_or_be_an_option()
   serve("true")
   test.contains(test.call("run_tests", {target = "./..."}).text, "Last 0 of 0 lines")
