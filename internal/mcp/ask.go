@@ -21,7 +21,12 @@ type asking struct {
 	// On a stateless revision, it is a result, and the answer comes with the next request.
 	offered  []byte            // that request's inputResponses
 	accepted map[string][]byte // by key, every answer that the script has been given
+	asked    map[string][]byte // by key, the digest of the question that the client saw
 	ticket   string            // names the call while it is parked
+}
+
+func newAsking(offered []byte) *asking {
+	return &asking{offered: offered, accepted: map[string][]byte{}, asked: map[string][]byte{}}
 }
 
 func isOpen(a decl.Answer) bool { return a.Result == nil && a.Error == "" }
@@ -34,7 +39,7 @@ func (c *call) Ask(questions []decl.Question) {
 	}
 	c.mu.Lock()
 	if c.asking == nil {
-		c.asking = &asking{}
+		c.asking = newAsking(nil)
 	}
 	c.asking.round, c.asking.answers, c.asking.sent = round, make([]decl.Answer, len(round)), nil
 	started := c.running != nil

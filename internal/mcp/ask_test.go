@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -249,6 +250,31 @@ func TestCallLostWhileParkedIsRunAgain(t *testing.T) {
 		c.retry(2, "look", state, `"a":`+ada)
 		c.expectAnswers((<-c.runs).ask(person("a")), ada)
 	})
+}
+
+func TestAnAnswerIsNotGivenToAnotherQuestion(t *testing.T) {
+	reworded := func(key string) decl.Question {
+		q := person(key)
+		q.Params = bytes.Replace(q.Params, []byte(`"message":"`), []byte(`"message":"Once more: `), 1)
+		return q
+	}
+	for _, changed := range []string{"a", "b"} {
+		bubble(t, modern, func(_ *testing.T, c *client) {
+			r := c.call(1, "look").ask(person("a"))
+			c.retry(2, "look", c.expectRound("a"), `"a":`+ada)
+			c.expectAnswers(r, ada)
+			r.ask(person("b"))
+			state := c.expectRound("b")
+			r.fail(decl.Failed, "the worker crashed")
+			c.retry(3, "look", state, `"b":`+ada)
+			if r = <-c.runs; changed == "b" {
+				c.expectAnswers(r.ask(person("a")), ada)
+			}
+			r.ask(reworded(changed))
+			c.retry(4, "look", c.expectRound(changed), `"`+changed+`":`+declined)
+			c.expectAnswers(r, declined)
+		})
+	}
 }
 
 func TestOldestParkedCallMakesRoom(t *testing.T) {

@@ -3,6 +3,8 @@ package mcp
 import (
 	"bytes"
 	"crypto/rand"
+	"crypto/sha256"
+	"maps"
 	"slices"
 	"time"
 
@@ -14,17 +16,24 @@ import (
 // takeOffer answers question i from what the client has sent, if that will do.
 func (a *asking) takeOffer(i int) bool {
 	q := a.round[i]
+	// A call that runs again may ask something else, which an old "yes" must not answer.
+	if seen, ok := a.asked[q.Key]; ok && !bytes.Equal(seen, digestOf(q)) {
+		delete(a.accepted, q.Key)
+		return false
+	}
 	for _, result := range [][]byte{a.accepted[q.Key], jsonrpc.Member(a.offered, q.Key)} {
 		if result != nil && checkAnswer(q, result) == nil {
-			if a.accepted == nil {
-				a.accepted = map[string][]byte{}
-			}
 			result = bytes.Clone(result)
-			a.accepted[q.Key], a.answers[i].Result = result, result
+			a.accepted[q.Key], a.asked[q.Key], a.answers[i].Result = result, digestOf(q), result
 			return true
 		}
 	}
 	return false
+}
+
+func digestOf(q decl.Question) []byte {
+	sum := sha256.Sum256(slices.Concat([]byte(q.Method), q.Params))
+	return sum[:sha256.Size/2]
 }
 
 // park answers r with the open questions, and keeps the call for the next request.
@@ -41,16 +50,17 @@ func (c *call) park(r *request) {
 	var open object
 	for i, q := range a.round {
 		if isOpen(a.answers[i]) {
+			a.asked[q.Key] = digestOf(q)
 			open = open.raw(q.Key, object{}.text("method", q.Method).raw("params", q.Params).end())
 		}
 	}
 	carried := 0
-	for key, result := range a.accepted {
-		carried += len(key) + len(result)
+	for key, digest := range a.asked {
+		carried += 2*len(key) + len(digest) + len(a.accepted[key])
 	}
-	st := state{Ticket: a.ticket, Expires: time.Now().Add(limits.RequestStateLife), Answers: a.accepted}
+	st := state{Ticket: a.ticket, Expires: time.Now().Add(limits.RequestStateLife), Answers: a.accepted, Asked: a.asked}
 	if carried > limits.CarriedAnswerBytes {
-		st.Answers, st.Partial = nil, true
+		st.Answers, st.Asked, st.Partial = nil, nil, true
 	}
 	result := object{}.raw("inputRequests", open.end()).text("requestState", c.server.sealer.seal(st, binding))
 	evicted := c.server.parked.add(a.ticket, c, c.size+len(open)+carried)
@@ -73,7 +83,7 @@ func (c *call) retry() *jsonrpc.Error {
 	if err != nil {
 		return err
 	}
-	c.asking = &asking{offered: offered}
+	c.asking = newAsking(offered)
 	if r.Param("requestState") == nil {
 		c.start()
 		return nil
@@ -96,7 +106,8 @@ func (c *call) retry() *jsonrpc.Error {
 	case st.Partial:
 		c.fail(r, &decl.Failure{Message: c.job.Name + gone + "and its earlier answers were too large to keep. Call it again from the start"})
 	default:
-		c.asking.accepted = st.Answers
+		maps.Copy(c.asking.accepted, st.Answers)
+		maps.Copy(c.asking.asked, st.Asked)
 		c.start()
 	}
 	return nil

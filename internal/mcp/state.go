@@ -27,7 +27,8 @@ type state struct {
 	Ticket  string
 	Expires time.Time
 	Answers map[string][]byte `json:",omitempty"`
-	Partial bool              `json:",omitempty"` // Answers were left out for their size
+	Asked   map[string][]byte `json:",omitempty"`
+	Partial bool              `json:",omitempty"` // Answers and Asked were left out for their size
 }
 
 // sealer encrypts a state, so that a client can neither read nor change it.
