@@ -16,12 +16,22 @@ var errBadURL = errors.New("the URL is not valid\ncheck its host and port, and e
 
 var errNoScheme = errors.New("the URL must start with https:// or http:// and a host")
 
+var errQuotedDots = errors.New(`a quoted element of the URL's path is "." or "..", which a server would take for another path` +
+	"\ncheck the text that was given to http.quote")
+
+func isDots(element string) bool { return element == "." || element == ".." }
+
 func parseURL(text string) (*url.URL, error) {
 	u, err := url.Parse(escapeLoose(text))
 	if err != nil && !strings.Contains(text, "://") {
 		return nil, errNoScheme
 	} else if err != nil {
 		return nil, errBadURL
+	}
+	for element := range strings.SplitSeq(u.EscapedPath(), "/") {
+		if plain, _ := url.PathUnescape(element); plain != element && isDots(plain) {
+			return nil, errQuotedDots
+		}
 	}
 	return u, checkTarget(u)
 }
@@ -108,7 +118,14 @@ func quote(_ *builtin.Call, args quoteArgs) (value.Value, error) {
 	if err != nil {
 		return nil, value.AtKey(err, "text")
 	}
-	return value.String(escape(text, args.Safe)), nil
+	// No escape makes these mean themselves in a path, but it lets parseURL refuse them.
+	elements := strings.Split(escape(text, args.Safe), "/")
+	for i, element := range elements {
+		if isDots(element) {
+			elements[i] = strings.Repeat("%2E", len(element))
+		}
+	}
+	return value.String(strings.Join(elements, "/")), nil
 }
 
 type parseArgs struct {

@@ -35,7 +35,8 @@ func Module() *builtin.Module {
 		builtin.Define("parse_url", urlType.Name, "Splits a URL into its parts.",
 			func(_ *builtin.Call, args parseArgs) (value.Value, error) { return parse(args, urlType) }),
 		builtin.Define("quote", "str",
-			"Escapes text, `/` included, so that it stays one element of a URL's path or one value of its query.", quote))
+			"Escapes text, `/` included, so that it stays one element of a URL's path or one value of its query. "+
+				"A request whose path has a quoted `.` or `..` is refused.", quote))
 	return m
 }
 

@@ -286,3 +286,14 @@ func TestURLs(t *testing.T) {
 	s.Call("parse_url", "https://me:pw@Example.com/a%20b?x=1&y=a+b&x=2#top").Is(`{"scheme":"https","host":"example.com","port":443,` +
 		`"path":"/a b","query":"x=1&y=a+b&x=2","params":{"x":"2","y":"a b"},"fragment":"top","origin":"https://Example.com"}`)
 }
+
+func TestQuotedTextCannotClimbAPath(t *testing.T) {
+	address, base := serve(t, echo)
+	s := script(t, address)
+	s.Call("quote", "..").IsText("%2E%2E")
+	s.Call("quote", "a/./b../...", "/").IsText("a/%2E/b../...")
+	for _, path := range []string{"/users/%2E%2E/keys", "/users/%2e", "/users/.%2E?x"} {
+		s.Call("get", base+path).Fails("http.quote")
+	}
+	s.Call("get", base+"/a/..%2Fb?q=%2E%2E").Attr("text").IsText("GET /a/..%2Fb?q=%2E%2E")
+}
