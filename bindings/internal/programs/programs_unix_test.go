@@ -40,6 +40,10 @@ func TestResults(t *testing.T) {
 }
 
 func TestStdinIsNotInherited(t *testing.T) {
+	ours, err := os.Open(testkit.WriteFile(t, "stdin", "not for the program"))
+	testkit.Must(t, err)
+	defer func(before *os.File) { os.Stdin, _ = before, ours.Close() }(os.Stdin)
+	os.Stdin = ours
 	script(t).Call("run", argv("cat")).Is(`{"code":0,"stdout":"","stderr":""}`)
 }
 

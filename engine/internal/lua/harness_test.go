@@ -1,13 +1,11 @@
 package lua
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -27,20 +25,9 @@ type host struct {
 	tb      testing.TB
 	script  *builtin.Script
 	program script.Program
-	stderr  lockedBuffer
+	stderr  testkit.LockedBuffer
 	// t.wait() sends on waiting and then receives from release.
 	waiting, release chan struct{}
-}
-
-type lockedBuffer struct {
-	sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(p []byte) (int, error) {
-	b.Lock()
-	defer b.Unlock()
-	return b.text.Write(p)
 }
 
 func newHost(tb testing.TB, files map[string]string, grants decl.Grants) *host {

@@ -25,7 +25,7 @@ func TestOutputGoesToStderr(t *testing.T) {
 	if got != `[true,"",true,true]` || err != nil {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if got := h.stderr.text.String(); got != "[main] a\t1\tnil\town\n[main] b2c\n[main] d\n" {
+	if got := h.stderr.String(); got != "[main] a\t1\tnil\town\n[main] b2c\n[main] d\n" {
 		t.Errorf("stderr is %q", got)
 	}
 }
@@ -83,7 +83,7 @@ func TestAFileEndsWithItsCall(t *testing.T) {
 	if _, err := h.call(t.Context(), "third"); err == nil || !containsAll(err.Error(), "top level") {
 		t.Error(err)
 	}
-	if got := h.stderr.text.String(); got != "[second] hello\n" {
+	if got := h.stderr.String(); got != "[second] hello\n" {
 		t.Errorf("stderr is %q", got)
 	}
 }

@@ -83,8 +83,9 @@ func TestCancellationCannotBeCaught(t *testing.T) {
 
 func TestCancellationStopsALoop(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	h, done := startWaiting(ctx, t, `t.wait(); while true do pcall(function() while true do end end) end`)
+	h, done := startWaiting(ctx, t, `t.wait(); while true do pcall(function() print("looping"); while true do end end) end`)
 	h.release <- struct{}{}
+	testkit.Eventually(t, "the loop", func() bool { return h.stderr.String() != "" })
 	cancel()
 	if got := <-done; !errors.Is(got.err, context.Canceled) {
 		t.Error(got)
@@ -112,7 +113,7 @@ func TestACoroutineServesLaterCalls(t *testing.T) {
 			t.Errorf("got %s, %v", got, err)
 		}
 	}
-	if got := h.stderr.text.String(); got != "[a] 1\n[b] 2\n" {
+	if got := h.stderr.String(); got != "[a] 1\n[b] 2\n" {
 		t.Errorf("stderr is %q", got)
 	}
 }
