@@ -1,4 +1,5 @@
-// Package gcpace slows the garbage collector on a small heap.
+// Package gcpace slows the garbage collector on a small heap, and gives memory
+// back once the process is quiet.
 //
 // By default Go collects after every 4 MiB, which one large message allocates
 // by itself. A higher GOGC would cure that, but would also multiply a large heap.
@@ -20,14 +21,16 @@ const (
 // KeepRoom lets the heap grow by about room bytes between collections, or
 // double if that is more. It leaves the pace alone when GOGC is set.
 func KeepRoom(room uint64) {
-	if os.Getenv("GOGC") == "" {
-		pacer{room, usualPercent}.adjust(0)
+	if os.Getenv("GOGC") != "" {
+		room = 0
 	}
+	pacer{room, usualPercent, &trimmer{}}.adjust(0)
 }
 
 type pacer struct {
 	room    uint64
 	percent int
+	trimmer *trimmer
 }
 
 func (p pacer) adjust(live uint64) {
@@ -37,15 +40,18 @@ func (p pacer) adjust(live uint64) {
 		debug.SetGCPercent(percent)
 	}
 	// The next collection frees this, which is how we hear of it.
-	runtime.AddCleanup(new(*byte), func(p pacer) { p.adjust(liveBytes()) }, p)
+	runtime.AddCleanup(new(*byte), func(p pacer) {
+		p.trimmer.collected()
+		p.adjust(read("/gc/heap/live:bytes"))
+	}, p)
 }
 
 func percentFor(room, live uint64) int {
 	return max(usualPercent, int(room*usualPercent/max(live, usualRoom)))
 }
 
-func liveBytes() uint64 {
-	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+func read(metric string) uint64 {
+	sample := []metrics.Sample{{Name: metric}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }

@@ -26,3 +26,22 @@ func TestThePaceFollowsTheLiveHeap(t *testing.T) {
 	runtime.KeepAlive(large)
 	await(800)
 }
+
+func TestAQuietProcessGivesMemoryBack(t *testing.T) {
+	const size = 128 << 20
+	held := func() uint64 {
+		return read("/memory/classes/total:bytes") - read("/memory/classes/heap/released:bytes")
+	}
+	large := make([]byte, size)
+	runtime.GC()
+	if held() < size {
+		t.Fatalf("only %d bytes are held", held())
+	}
+	runtime.KeepAlive(large)
+	new(trimmer).collected()
+	for start := time.Now(); held() > size/2; time.Sleep(10 * time.Millisecond) {
+		if time.Since(start) > time.Minute { // Go by itself would collect after two
+			t.Fatalf("%d bytes are still held", held())
+		}
+	}
+}

@@ -40,5 +40,6 @@ const ToolTimeout = 30 * 24 * time.Hour
 const LeastMemoryBytes = 32 << 20
 
 // GarbageBytes is how much garbage each process lets pile up on a small heap, or
-// an eighth of the memory limit if that is less. Past it Go collects.
+// an eighth of the memory limit if that is less. Past it Go collects, and gives
+// the memory back once the process is quiet.
 const GarbageBytes = 32 << 20
