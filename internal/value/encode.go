@@ -46,6 +46,11 @@ type encoder struct {
 	last  position
 }
 
+const (
+	shortValue    = 32
+	doublingLimit = 4 << 20 // past this, unused room costs more than copying
+)
+
 type position uint8
 
 const (
@@ -56,6 +61,10 @@ const (
 
 // separate writes what comes before a value or a key.
 func (e *encoder) separate() {
+	// Left to append, a large buffer would grow by quarters and be copied five times over.
+	if n := len(e.out); cap(e.out)-n < shortValue && n < doublingLimit {
+		e.out = slices.Grow(e.out, n+shortValue)
+	}
 	if e.last == afterValue {
 		e.out = append(e.out, ',')
 	}
