@@ -22,6 +22,7 @@ type call struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	started atomic.Bool
+	alone   bool               // no other call was running when it came
 	answers chan []decl.Answer // made by Ask, under worker.mu
 }
 
@@ -29,6 +30,7 @@ func (w *worker) newCall(f link.Frame) *call {
 	c := &call{worker: w, id: f.Call, request: f.Request()}
 	c.ctx, c.cancel = context.WithCancel(context.Background())
 	w.mu.Lock()
+	c.alone = len(w.calls) == 0
 	w.calls[c.id] = c
 	w.mu.Unlock()
 	return c
@@ -47,13 +49,19 @@ func (c *call) run() {
 	c.cancel()
 	w.mu.Lock()
 	delete(w.calls, c.id)
+	alone := len(w.calls) == 0 && c.alone
 	w.mu.Unlock()
 	if err := w.checkSize("result", len(outcome.Result)+len(outcome.Meta)); err != nil {
 		outcome.Failure = &decl.Failure{Message: fmt.Sprintf("%.200s: %v", c.request.Name, err)}
 	} else if outcome.Failure != nil {
 		outcome.Failure.Message = shorten(outcome.Failure.Message)
 	}
-	w.out.Send(link.EncodeOutcome(c.id, outcome))
+	// Among other calls, a result waits for the writer so as to share a write.
+	if m := link.EncodeOutcome(c.id, outcome); alone {
+		w.out.Deliver(m)
+	} else {
+		w.out.Send(m)
+	}
 }
 
 func (w *worker) checkSize(what string, size int) error {

@@ -94,6 +94,36 @@ func TestKeptFramesOfEverySizeArriveWholeAndInOrder(t *testing.T) {
 	}
 }
 
+func TestSentAndDeliveredFramesKeepEachSendersOrder(t *testing.T) {
+	const senders, each = 4, 300
+	read, w := pipe(t)
+	result := func(n int) []byte { return bytes.Repeat([]byte{byte(n)}, 1+n*n*n%(2*bufferSize)) }
+	for sender := range senders {
+		go func() {
+			for n := range each {
+				if m := EncodeOutcome(uint64(sender), decl.Outcome{Result: result(n)}); (n+sender)%3 == 0 {
+					w.Send(m)
+				} else {
+					w.Deliver(m)
+				}
+				runtime.Gosched()
+			}
+		}()
+	}
+	r := NewReader(read)
+	var seen [senders]int
+	for range senders * each {
+		f, err := r.Next()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.Equal(f.Outcome().Result, result(seen[f.Call])) {
+			t.Fatalf("frame %d of sender %d is not the one sent", seen[f.Call], f.Call)
+		}
+		seen[f.Call]++
+	}
+}
+
 func TestFinishSaysWhatWasNeverRead(t *testing.T) {
 	read, w := pipe(t)
 	w.Send(Signal(Cancel, 1))

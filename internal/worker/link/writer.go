@@ -21,23 +21,30 @@ const (
 // as soon as its goroutine runs, and joins what has been queued by then.
 type Writer struct {
 	pipe *os.File
-	done chan struct{}
+	out  io.Writer
 
 	mu      sync.Mutex
 	work    sync.Cond // something is queued, or the Writer has stopped
 	room    sync.Cond // something was written, or the Writer has stopped
-	pieces  [][]byte
-	joined  []byte // follows pieces
-	queued  int64  // bytes since the start
+	next    batch
+	spare   batch // the buffers of the last write
+	queued  int64 // bytes since the start
 	written int64
+	writing bool
 	stopped bool
+}
+
+// A batch is what has been queued for one turn of writing.
+type batch struct {
+	pieces [][]byte
+	joined []byte // follows pieces
 }
 
 // NewWriter returns a Writer on pipe.
 func NewWriter(pipe *os.File) *Writer {
-	w := &Writer{pipe: pipe, done: make(chan struct{})}
+	w := &Writer{pipe: pipe, out: rawpipe.Writer(pipe)}
 	w.work.L, w.room.L = &w.mu, &w.mu
-	go w.run(rawpipe.Writer(pipe))
+	go w.run()
 	return w
 }
 
@@ -46,24 +53,42 @@ func (w *Writer) Send(m Message) (offset int64) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	offset = w.queued
-	w.queued += int64(len(m.head) + len(m.tail))
-	if !w.stopped {
-		w.add(m.head)
-		w.add(m.tail)
-		w.work.Signal()
-	}
+	w.queue(m)
+	w.work.Signal()
 	return offset
 }
 
-func (w *Writer) add(b []byte) {
-	if len(b) <= copySize {
-		w.joined = append(w.joined, b...)
+// Deliver is Send for a goroutine that has nothing else to do, and may block.
+// When nothing is ahead of m it does the writing, which saves waking a thread.
+func (w *Writer) Deliver(m Message) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	first := w.queued == w.written
+	if w.queue(m); first && !w.stopped {
+		w.write()
+	}
+	if w.queued != w.written {
+		w.work.Signal()
+	}
+}
+
+func (w *Writer) queue(m Message) {
+	w.queued += int64(len(m.head) + len(m.tail))
+	if !w.stopped {
+		w.next.add(m.head)
+		w.next.add(m.tail)
+	}
+}
+
+func (b *batch) add(data []byte) {
+	if len(data) <= copySize {
+		b.joined = append(b.joined, data...)
 		return
 	}
-	if len(w.joined) > 0 {
-		w.pieces, w.joined = append(w.pieces, w.joined), nil
+	if len(b.joined) > 0 {
+		b.pieces, b.joined = append(b.pieces, b.joined), nil
 	}
-	w.pieces = append(w.pieces, b)
+	b.pieces = append(b.pieces, data)
 }
 
 // WaitForRoom holds back a sender that could otherwise queue without end.
@@ -78,63 +103,53 @@ func (w *Writer) WaitForRoom() {
 // Finish ends the Writer once the reading process has died. It returns an
 // offset from which that process certainly read nothing.
 func (w *Writer) Finish() (unreadFrom int64) {
-	w.stop()
-	<-w.done
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for w.stop(); w.writing; {
+		w.room.Wait()
+	}
 	return w.written - rawpipe.Unread(w.pipe)
 }
 
 func (w *Writer) stop() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.stopped, w.pieces, w.joined = true, nil, nil
+	w.stopped, w.next = true, batch{}
 	w.work.Signal()
 	w.room.Broadcast()
 }
 
-func (w *Writer) run(out io.Writer) {
-	defer close(w.done)
-	defer w.stop()
-	var pieces [][]byte
-	var joined []byte
-	for {
-		if pieces, joined = w.trade(pieces, joined); pieces == nil {
-			return
-		}
-		for _, piece := range pieces {
-			n, err := out.Write(piece)
-			w.wrote(n)
-			if err != nil {
-				return
-			}
+func (w *Writer) run() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for !w.stopped {
+		if w.writing || w.queued == w.written {
+			w.work.Wait()
+		} else {
+			w.write()
 		}
 	}
 }
 
-// trade waits for something to write, and takes the last batch's buffers in
-// exchange. joined is the buffer of the last piece, if it can be used again.
-func (w *Writer) trade(usedPieces [][]byte, usedJoined []byte) (pieces [][]byte, joined []byte) {
-	clear(usedPieces)
-	if cap(usedJoined) > 2*pipeSize {
-		usedJoined = nil
+// write sends all that is queued. It needs w.mu, and lets go of it for each write.
+func (w *Writer) write() {
+	b := w.next
+	w.next, w.spare, w.writing = w.spare, batch{}, true
+	if len(b.joined) > 0 {
+		b.pieces = append(b.pieces, b.joined)
 	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	for w.queued == w.written && !w.stopped {
-		w.work.Wait()
+	for _, piece := range b.pieces {
+		w.mu.Unlock()
+		n, err := w.out.Write(piece)
+		w.mu.Lock()
+		w.written += int64(n)
+		w.room.Broadcast()
+		if err != nil {
+			w.stop()
+			break
+		}
 	}
-	if w.stopped {
-		return nil, nil
+	clear(b.pieces)
+	if cap(b.joined) > 2*pipeSize {
+		b.joined = nil
 	}
-	if pieces, joined = w.pieces, w.joined; len(joined) > 0 {
-		pieces = append(pieces, joined)
-	}
-	w.pieces, w.joined = usedPieces[:0], usedJoined[:0]
-	return pieces, joined
-}
-
-func (w *Writer) wrote(n int) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.written += int64(n)
-	w.room.Broadcast()
+	w.spare, w.writing = batch{b.pieces[:0], b.joined[:0]}, false
 }
