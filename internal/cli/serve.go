@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"os"
+	"runtime"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/gcpace"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/mcp"
+	"github.com/mcpscript/mcpscript/internal/rawpipe"
 	"github.com/mcpscript/mcpscript/internal/trace"
 )
 
@@ -86,5 +89,16 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 		a.say("waiting for an MCP client on stdin: one JSON-RPC message a line. Ctrl-D ends it.\nTo see the tools, paste this:\n%s",
 			console.StyleFor(os.Stderr).Bold(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
 	}
+	keepToOneThread()
 	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+}
+
+// keepToOneThread suits a server that only passes one client's messages on: with
+// a second thread, each hand-off between its goroutines costs a wake-up. A stream
+// that blocks would hold the only thread, so any other keeps them all.
+func keepToOneThread() {
+	if rawpipe.Stdin() != nil && rawpipe.Stdout() != nil {
+		const afterStartUp = 50 * time.Millisecond // the change stops the world
+		time.AfterFunc(afterStartUp, func() { runtime.GOMAXPROCS(1) })
+	}
 }

@@ -18,3 +18,9 @@ func Unread(*os.File) int64 { return 0 }
 
 // MakeRoom does nothing, since only Linux can enlarge a pipe.
 func MakeRoom(io.Writer) {}
+
+// Stdin returns nil, since only Linux can open a pipe again.
+func Stdin() *os.File { return nil }
+
+// Stdout returns nil, as Stdin does.
+func Stdout() *os.File { return nil }
