@@ -1,6 +1,8 @@
 package rawjson
 
 import (
+	"encoding/binary"
+	"math/bits"
 	"slices"
 	"unicode/utf8"
 	"unsafe"
@@ -71,16 +73,40 @@ func AppendBytes(dst, text []byte) []byte {
 			}
 		}
 		dst = append(dst, text[start:i]...)
-		switch {
+		switch i += size; {
 		case r == utf8.RuneError:
 			dst = utf8.AppendRune(dst, r)
 		case r < utf8.RuneSelf && escaped[r] != 0:
-			dst = append(dst, '\\', escaped[r])
+			dst, i = escapeWords(append(dst, '\\', escaped[r]), text, i)
 		default:
 			dst = append(dst, '\\', 'u', hex[r>>12], hex[r>>8&15], hex[r>>4&15], hex[r&15])
 		}
-		i += size
 		start = i
 	}
 	return append(append(dst, text[start:]...), '"')
+}
+
+// escapeWords is the reverse of unescapeWords. It stops at a byte that has no
+// two-byte escape, or near the end of text or of dst's capacity.
+func escapeWords(dst, text []byte, i int) ([]byte, int) {
+	n := len(dst)
+	dst = dst[:cap(dst)]
+	for i+8 <= len(text) && n+9 <= len(dst) {
+		w := binary.LittleEndian.Uint64(text[i:])
+		binary.LittleEndian.PutUint64(dst[n:], w)
+		special := notPlain(w)
+		if special == 0 {
+			i, n = i+8, n+8
+			continue
+		}
+		run := bits.TrailingZeros64(special) / 8
+		i, n = i+run, n+run
+		c := text[i]
+		if c >= utf8.RuneSelf || escaped[c] == 0 {
+			break
+		}
+		dst[n], dst[n+1] = '\\', escaped[c]
+		i, n = i+1, n+2
+	}
+	return dst[:n], i
 }

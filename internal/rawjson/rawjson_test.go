@@ -82,6 +82,22 @@ func TestEveryByteAtEveryPlaceInAWord(t *testing.T) {
 	}
 }
 
+// Text that is mostly escapes outgrows its buffer in the middle of a word.
+func TestDenseEscapesAgainstLibrary(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	pieces := []string{`\"`, `\\`, `\n`, `\n`, `\u0001`, `\ud83d\ude00`, "a", "]", "é", "six by"}
+	for range 5_000 {
+		var body string
+		for range random.IntN(80) {
+			body += pieces[random.IntN(len(pieces))]
+		}
+		quoted := []byte(`"` + body + `"`)
+		agree(t, quoted)
+		text, _ := jsontext.AppendUnquote(nil, quoted)
+		agree(t, text)
+	}
+}
+
 func TestNestingLimit(t *testing.T) {
 	nested := func(n int) []byte { return []byte(strings.Repeat("[", n) + strings.Repeat("]", n)) }
 	if err := Check(nested(limits.NestingDepth)); err != nil {

@@ -10,11 +10,13 @@ import (
 
 const notUTF8 = "a byte that is not UTF-8"
 
+// The lowest and the highest bit of each byte of a word.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
 // notPlain flags the bytes of a word that a JSON string cannot simply hold:
 // quotes, backslashes, controls and non-ASCII bytes. A borrow can flag a later
 // byte wrongly, but never the first one.
 func notPlain(w uint64) uint64 {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	return (w | (w - ones*' ') | ((w ^ ones*'"') - ones) | ((w ^ ones*'\\') - ones)) & highs
 }
 
@@ -138,12 +140,10 @@ func (s *Scanner) String() (string, error) {
 func unescape(body []byte) []byte {
 	out := make([]byte, 0, len(body))
 	for i := 0; ; {
-		end := plainRun(body, i)
-		for end < len(body) && body[end] != '\\' {
-			end = plainRun(body, end+1)
+		for out, i = unescapeWords(out, body, i); i < len(body) && body[i] != '\\'; i++ {
+			out = append(out, body[i])
 		}
-		out = append(out, body[i:end]...)
-		if i = end; i == len(body) {
+		if i == len(body) {
 			return out
 		}
 		if c := unescaped[body[i+1]]; c != 0 {
@@ -159,6 +159,33 @@ func unescape(body []byte) []byte {
 		}
 		out = utf8.AppendRune(out, r)
 	}
+}
+
+// unescapeWords decodes from i up to a \u escape or the last few bytes. It copies
+// a whole word and keeps what precedes a backslash, since runs are too short to
+// pay for a call each. out must have the capacity of body.
+func unescapeWords(out, body []byte, i int) ([]byte, int) {
+	n := len(out)
+	out = out[:cap(out)]
+	for i+8 < len(body) {
+		w := binary.LittleEndian.Uint64(body[i:])
+		binary.LittleEndian.PutUint64(out[n:], w)
+		w ^= ones * '\\'
+		backslashes := (w - ones) &^ w & highs
+		if backslashes == 0 {
+			i, n = i+8, n+8
+			continue
+		}
+		run := bits.TrailingZeros64(backslashes) / 8
+		i, n = i+run, n+run
+		c := unescaped[body[i+1]]
+		if c == 0 {
+			break
+		}
+		out[n] = c
+		i, n = i+2, n+1
+	}
+	return out[:n], i
 }
 
 // codeUnit returns the value of the \uXXXX that starts b, or -1.
