@@ -3,6 +3,7 @@ package worker
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/decl"
 	"github.com/mcpscript/mcpscript/internal/grant"
@@ -69,9 +70,7 @@ func (s *Supervisor) run(w *instance, order link.Order) {
 	process, err := spawn.Start(s.self, s.stderr)
 	if err == nil {
 		s.attach(w, process, order)
-		for f, err := process.From.Next(); err == nil; f, err = process.From.Next() {
-			s.receive(w, f)
-		}
+		s.listen(w, process.From)
 		s.mu.Lock()
 		s.kill(w)
 		s.unlock()
@@ -83,6 +82,27 @@ func (s *Supervisor) run(w *instance, order link.Order) {
 		w.state, w.loadError = dead, fmt.Errorf("cannot start a worker: %w", err)
 	}
 	s.bury(w, exit)
+}
+
+// listen reads until the worker is gone. It pauses in a flood of reports, which
+// are dropped if they pile up, so that the client's writer gets a turn even on
+// one thread. Merely yielding would not wake a writer that waits for its pipe.
+func (s *Supervisor) listen(w *instance, from *link.Reader) {
+	const (
+		floodBytes = 128 << 10
+		envelope   = 100 // about what a notification adds to a report
+	)
+	reported := 0
+	for f, err := from.Next(); err == nil; f, err = from.Next() {
+		s.receive(w, f)
+		if f.Kind != link.Progress && f.Kind != link.Log {
+			continue
+		}
+		if reported += f.Size() + envelope; reported > floodBytes {
+			reported = 0
+			time.Sleep(time.Millisecond)
+		}
+	}
 }
 
 func (s *Supervisor) attach(w *instance, process *spawn.Process, order link.Order) {

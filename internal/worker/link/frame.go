@@ -45,6 +45,9 @@ type Frame struct {
 	body []byte
 }
 
+// Size returns the length of the body.
+func (f Frame) Size() int { return len(f.body) }
+
 // Keep returns a Frame that lasts. A large one is not copied.
 func (f Frame) Keep() Frame {
 	if len(f.body) <= bufferSize {
