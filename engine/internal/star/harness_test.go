@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"testing"
 
+	"github.com/mcpscript/mcpscript/bindings"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/decl"
@@ -36,15 +37,17 @@ type callArgs struct {
 	Args []value.Value    `arg:"args,rest"`
 }
 
-func catch(c *builtin.Call, a callArgs) (value.Value, error) {
-	result, err := a.Fn.Call(c, a.Args...)
-	if err == nil {
-		return value.Tuple{result, value.Null{}}, nil
+// global returns one of the real builtins that are in no module.
+func (h *host) global(name string) *builtin.Func {
+	for _, m := range bindings.Modules() {
+		for _, f := range m.Funcs {
+			if m.Name == "" && f.Name == name {
+				return f
+			}
+		}
 	}
-	if !c.Catchable(err) {
-		return nil, err
-	}
-	return value.Tuple{value.Null{}, value.String(err.Error())}, nil
+	h.Fatalf("no builtin is named %s", name)
+	return nil
 }
 
 func inParallel(c *builtin.Call, a callArgs) (value.Value, error) {
@@ -65,7 +68,7 @@ func (h *host) modules() []*builtin.Module {
 		})},
 	}
 	return []*builtin.Module{
-		{Funcs: []*builtin.Func{builtin.Define("catch", "", "", catch), builtin.Define("in_parallel", "", "", inParallel)}},
+		{Funcs: []*builtin.Func{h.global("catch"), builtin.Define("in_parallel", "", "", inParallel)}},
 		{Name: "json", Funcs: []*builtin.Func{
 			builtin.Define("encode", "", "", func(_ call, a oneValue) (value.Value, error) {
 				text, err := value.Format{MaxBytes: 1 << 16}.Append(nil, a.Value)
