@@ -18,7 +18,7 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/tests"
 	"github.com/mcpscript/mcpscript/bindings/internal/text"
 	"github.com/mcpscript/mcpscript/bindings/internal/web"
-	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // Modules returns every module that a served script has, in the order of the reference.

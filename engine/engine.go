@@ -14,27 +14,27 @@ import (
 
 	"github.com/mcpscript/mcpscript/bindings"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
-	"github.com/mcpscript/mcpscript/internal/registry"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
 // An Engine is one load of a server's scripts.
 type Engine struct {
-	config  decl.Config
+	config  backend.Config
 	stderr  io.Writer
 	modules []*builtin.Module
 	sources *sources
 
-	catalog decl.Catalog
+	catalog backend.Catalog
 	index   index
 }
 
 // New returns an Engine that has loaded nothing yet. Scripts print to stderr,
 // which must be safe for concurrent use.
-func New(config decl.Config, stderr io.Writer) *Engine {
+func New(config backend.Config, stderr io.Writer) *Engine {
 	modules := bindings.Modules()
 	if config.Testing {
 		modules = append(modules, bindings.TestModule())
@@ -43,13 +43,13 @@ func New(config decl.Config, stderr io.Writer) *Engine {
 }
 
 // Catalog returns what the scripts declared.
-func (e *Engine) Catalog() *decl.Catalog { return &e.catalog }
+func (e *Engine) Catalog() *backend.Catalog { return &e.catalog }
 
 // Snapshot returns the source that has been read so far, even by a failed Load.
-func (e *Engine) Snapshot() *decl.Snapshot { return e.sources.snapshot() }
+func (e *Engine) Snapshot() *backend.Snapshot { return e.sources.snapshot() }
 
 // Load runs the top level of each script. It goes on past a script that fails,
-// so that its error, a *decl.LoadError, has every problem.
+// so that its error, a *backend.LoadError, has every problem.
 func (e *Engine) Load(ctx context.Context) error {
 	served, failures := e.sources.expand(e.config.Paths)
 	for _, path := range served {
@@ -107,7 +107,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		declared = testsOf(program)
 	}
 	e.describe(declared, program)
-	e.catalog.Scripts = append(e.catalog.Scripts, decl.Script{
+	e.catalog.Scripts = append(e.catalog.Scripts, backend.Script{
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
 		Grants: s.Grants.List(), Warnings: declared.Warnings,
 	})
@@ -142,18 +142,18 @@ func (e *Engine) describe(declared *registry.Declared, program script.Program) {
 }
 
 func (e *Engine) loadError(failures []error) error {
-	report := &decl.LoadError{}
+	report := &backend.LoadError{}
 	for _, err := range failures {
-		problem := decl.Problem{Message: err.Error()}
+		problem := backend.Problem{Message: err.Error()}
 		if inScript, ok := errors.AsType[*builtin.Error](err); ok {
-			problem = decl.Problem{At: inScript.At, Message: inScript.Message, Traceback: inScript.Traceback}
+			problem = backend.Problem{At: inScript.At, Message: inScript.Message, Traceback: inScript.Traceback}
 			problem.Source, problem.At.Col = e.sources.line(inScript.At)
 			if !isDeep(problem.Traceback) {
 				problem.Traceback = ""
 			}
 		}
 		// Loading and checking may both find a fault.
-		if !slices.ContainsFunc(report.Problems, func(p decl.Problem) bool {
+		if !slices.ContainsFunc(report.Problems, func(p backend.Problem) bool {
 			return p.At == problem.At && (p.At.Line > 0 || p.Message == problem.Message)
 		}) {
 			report.Problems = append(report.Problems, problem)

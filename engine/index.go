@@ -3,21 +3,21 @@ package engine
 import (
 	"fmt"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/content"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/registry"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/content"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
 )
 
 // An entry is what answers one kind of request for one name.
 type entry struct {
 	script *builtin.Script
-	at     decl.Position
-	run    func(*builtin.Call, content.Encoder) (decl.Outcome, error)
+	at     backend.Position
+	run    func(*builtin.Call, content.Encoder) (backend.Outcome, error)
 }
 
 type key struct {
-	method decl.Method
+	method backend.Method
 	name   string
 }
 
@@ -28,7 +28,7 @@ type index struct {
 }
 
 // add enters one script's declarations in the index and the catalog.
-func (x *index) add(catalog *decl.Catalog, s *builtin.Script, declared *registry.Declared) (failures []error) {
+func (x *index) add(catalog *backend.Catalog, s *builtin.Script, declared *registry.Declared) (failures []error) {
 	if x.entries == nil {
 		x.entries = map[key]entry{}
 	}
@@ -41,17 +41,17 @@ func (x *index) add(catalog *decl.Catalog, s *builtin.Script, declared *registry
 		x.entries[k] = e
 	}
 	for _, t := range declared.Tools {
-		claim(key{decl.CallTool, t.Name}, entry{s, t.At, t.Run})
+		claim(key{backend.CallTool, t.Name}, entry{s, t.At, t.Run})
 		catalog.Tools = append(catalog.Tools, t.Tool)
 	}
 	for _, p := range declared.Prompts {
-		claim(key{decl.GetPrompt, p.Name}, entry{s, p.At, p.Run})
-		x.entries[key{decl.CompletePrompt, p.Name}] = entry{s, p.At, p.Completions.Run}
+		claim(key{backend.GetPrompt, p.Name}, entry{s, p.At, p.Run})
+		x.entries[key{backend.CompletePrompt, p.Name}] = entry{s, p.At, p.Completions.Run}
 		catalog.Prompts = append(catalog.Prompts, p.Prompt)
 	}
 	for _, r := range declared.Resources {
-		claim(key{decl.ReadResource, r.URI}, entry{s, r.At, r.Run})
-		x.entries[key{decl.CompleteResource, r.URI}] = entry{s, r.At, r.Completions.Run}
+		claim(key{backend.ReadResource, r.URI}, entry{s, r.At, r.Run})
+		x.entries[key{backend.CompleteResource, r.URI}] = entry{s, r.At, r.Completions.Run}
 		catalog.Resources = append(catalog.Resources, r.Resource)
 		if r.Template != nil {
 			x.templates = append(x.templates, r)
@@ -61,9 +61,9 @@ func (x *index) add(catalog *decl.Catalog, s *builtin.Script, declared *registry
 }
 
 // find prefers a plain resource, then the first template that matches.
-func (x *index) find(req *decl.Request) (entry, bool) {
+func (x *index) find(req *backend.Request) (entry, bool) {
 	e, ok := x.entries[key{req.Method, req.Name}]
-	if req.Method != decl.ReadResource {
+	if req.Method != backend.ReadResource {
 		return e, ok
 	}
 	for _, r := range x.templates {
@@ -77,11 +77,11 @@ func (x *index) find(req *decl.Request) (entry, bool) {
 	return e, ok
 }
 
-func noun(method decl.Method) string {
+func noun(method backend.Method) string {
 	switch method {
-	case decl.CallTool:
+	case backend.CallTool:
 		return "tool"
-	case decl.GetPrompt, decl.CompletePrompt:
+	case backend.GetPrompt, backend.CompletePrompt:
 		return "prompt"
 	}
 	return "resource"

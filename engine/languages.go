@@ -4,7 +4,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/lua"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/engine/internal/star"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
 var languages = []script.Language{star.Language(), lua.Language()}

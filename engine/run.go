@@ -7,29 +7,29 @@ import (
 	"runtime/debug"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/content"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/registry"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/content"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // Run serves one request, and returns when it has ended. It is safe for
 // concurrent use after Load. Once ctx ends, the outcome means nothing.
-func (e *Engine) Run(ctx context.Context, req *decl.Request, client decl.Client) (outcome decl.Outcome) {
+func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.Client) (outcome backend.Outcome) {
 	found, ok := e.index.find(req)
 	if !ok {
 		return notFound(req)
 	}
 	c, err := builtin.Begin(ctx, found.script, req, client)
 	if err != nil {
-		return failure(decl.Failed, err.Error())
+		return failure(backend.Failed, err.Error())
 	}
 	defer c.End()
 	defer func() {
 		if p := recover(); p != nil {
 			c.Write(fmt.Sprintf("panic: %v\n%s", p, debug.Stack()))
-			outcome = failure(decl.Panicked, fmt.Sprintf("%s: crash: %v", subject(req), p))
+			outcome = failure(backend.Panicked, fmt.Sprintf("%s: crash: %v", subject(req), p))
 		}
 	}()
 	if found.script.Turn != nil { // a crowd may have queued for the turn
@@ -43,13 +43,13 @@ func (e *Engine) Run(ctx context.Context, req *decl.Request, client decl.Client)
 }
 
 // explain turns an error into the client's message, and tells the author on stderr.
-func (e *Engine) explain(c *builtin.Call, err error) decl.Outcome {
+func (e *Engine) explain(c *builtin.Call, err error) backend.Outcome {
 	req, message := c.Request, err.Error()
 	if c.Err() != nil {
-		return failure(decl.Failed, message)
+		return failure(backend.Failed, message)
 	}
 	if _, ok := err.(*registry.ArgumentsError); ok {
-		return failure(decl.BadArguments, fmt.Sprintf("invalid arguments for the %s:\n%s", subject(req), message))
+		return failure(backend.BadArguments, fmt.Sprintf("invalid arguments for the %s:\n%s", subject(req), message))
 	}
 	inScript, fromScript := errors.AsType[*builtin.Error](err)
 	_, limit := errors.AsType[*builtin.LimitError](err)
@@ -71,9 +71,9 @@ func (e *Engine) explain(c *builtin.Call, err error) decl.Outcome {
 	} else {
 		c.Write("error: " + message + traceback + "\n")
 	}
-	outcome := failure(decl.Failed, message)
+	outcome := failure(backend.Failed, message)
 	if refusal, ok := errors.AsType[*builtin.Refusal](err); ok {
-		outcome.Failure.Kind, outcome.Failure.Question = decl.Refused, refusal.Key
+		outcome.Failure.Kind, outcome.Failure.Question = backend.Refused, refusal.Key
 	}
 	return outcome
 }
@@ -81,12 +81,14 @@ func (e *Engine) explain(c *builtin.Call, err error) decl.Outcome {
 // isDeep reports whether a traceback says more than the place of its error.
 func isDeep(traceback string) bool { return strings.Count(strings.TrimSpace(traceback), "\n") > 1 }
 
-func subject(req *decl.Request) string { return fmt.Sprintf("%s %.200q", noun(req.Method), req.Name) }
-
-func notFound(req *decl.Request) decl.Outcome {
-	return failure(decl.NotFound, "there is no "+subject(req))
+func subject(req *backend.Request) string {
+	return fmt.Sprintf("%s %.200q", noun(req.Method), req.Name)
 }
 
-func failure(kind decl.FailureKind, message string) decl.Outcome {
-	return decl.Outcome{Failure: &decl.Failure{Kind: kind, Message: message}}
+func notFound(req *backend.Request) backend.Outcome {
+	return failure(backend.NotFound, "there is no "+subject(req))
+}
+
+func failure(kind backend.FailureKind, message string) backend.Outcome {
+	return backend.Outcome{Failure: &backend.Failure{Kind: kind, Message: message}}
 }

@@ -13,32 +13,32 @@ import (
 	"sync"
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
-	"github.com/mcpscript/mcpscript/internal/suggest"
-	"github.com/mcpscript/mcpscript/internal/textfile"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 // sources finds and reads scripts, and remembers what it read.
 type sources struct {
-	earlier *decl.Snapshot // read in place of the disk; may be nil
+	earlier *backend.Snapshot // read in place of the disk; may be nil
 
 	mu      sync.Mutex // Lua may require a library during a call
-	now     decl.Snapshot
+	now     backend.Snapshot
 	folders []string
 	files   []script.File
 }
 
-func newSources(earlier *decl.Snapshot) *sources {
-	return &sources{earlier: earlier, now: decl.Snapshot{Files: map[string][]byte{}}}
+func newSources(earlier *backend.Snapshot) *sources {
+	return &sources{earlier: earlier, now: backend.Snapshot{Files: map[string][]byte{}}}
 }
 
-func (s *sources) snapshot() *decl.Snapshot {
+func (s *sources) snapshot() *backend.Snapshot {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &decl.Snapshot{Served: s.now.Served, Files: maps.Clone(s.now.Files), Missing: slices.Clone(s.now.Missing)}
+	return &backend.Snapshot{Served: s.now.Served, Files: maps.Clone(s.now.Files), Missing: slices.Clone(s.now.Missing)}
 }
 
 func (s *sources) opened() []script.File {
@@ -180,7 +180,7 @@ func clean(data []byte) string {
 
 // line returns the source at a position, and its column: where the line starts,
 // if the interpreter gave none.
-func (s *sources) line(at decl.Position) (source string, col int) {
+func (s *sources) line(at backend.Position) (source string, col int) {
 	for _, file := range s.opened() {
 		if lines := strings.Split(file.Text, "\n"); file.Name == at.File && 0 < at.Line && at.Line <= len(lines) {
 			source = lines[at.Line-1]

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/registry"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
 )
 
 // testsOf returns a test file's test_ functions as tools, so that they run with

@@ -4,7 +4,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/mcpscript/mcpscript/internal/rawpipe"
+	"github.com/mcpscript/mcpscript/internal/sys/rawpipe"
 )
 
 func tuneInput(in io.Reader) io.Reader {

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/mcpscript/mcpscript/internal/rawpipe"
+	"github.com/mcpscript/mcpscript/internal/sys/rawpipe"
 )
 
 // joinSize bounds a write that joins several lines. A pipe takes this much

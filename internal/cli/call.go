@@ -9,13 +9,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/jsonrpc"
-	"github.com/mcpscript/mcpscript/internal/schema"
-	"github.com/mcpscript/mcpscript/internal/shellword"
-	"github.com/mcpscript/mcpscript/internal/suggest"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/shellword"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 type callFlags struct {
@@ -117,7 +117,7 @@ func (a *app) call(ctx context.Context, flags *callFlags, path, name string, giv
 	return err
 }
 
-func requestFor(catalog *decl.Catalog, name string, promptOnly bool, given []assignment) (method string, params value.Dict, err error) {
+func requestFor(catalog *backend.Catalog, name string, promptOnly bool, given []assignment) (method string, params value.Dict, err error) {
 	var known []string
 	arguments := value.Dict{}
 	named := func() value.Dict {
@@ -148,13 +148,13 @@ func requestFor(catalog *decl.Catalog, name string, promptOnly bool, given []ass
 	case given != nil:
 		return "", nil, usagef("a resource takes no name=value; write the values into its URI")
 	}
-	if !slices.ContainsFunc(catalog.Resources, func(r decl.Resource) bool { return r.URI == name }) {
+	if !slices.ContainsFunc(catalog.Resources, func(r backend.Resource) bool { return r.URI == name }) {
 		name = strings.ReplaceAll(name, " ", "%20") // as a client fills in a template
 	}
 	return "resources/read", value.Dict{value.F("uri", value.String(name))}, nil
 }
 
-func inputOf(tool decl.Tool) *schema.Schema {
+func inputOf(tool backend.Tool) *schema.Schema {
 	// The worker has compiled the same schema, so neither step fails.
 	doc, _ := builtin.AsDict(value.JSON(tool.InputSchema))
 	input, _ := schema.Compile(doc)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/lint"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/cli/lint"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -55,7 +55,7 @@ Loading runs a script's top level. Add --sandbox for one that you do not trust.`
 	return cmd
 }
 
-func printCheck(catalog *decl.Catalog, look console.Style) {
+func printCheck(catalog *backend.Catalog, look console.Style) {
 	found := append(warnings(catalog), lint.Warnings(catalog)...)
 	for _, warning := range found {
 		fmt.Println(look.Warn("warning:"), warning)

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/jsonrpc"
-	"github.com/mcpscript/mcpscript/internal/mcp"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // A client talks to scripts through the protocol, as a host would, but inside this process.
@@ -21,7 +21,7 @@ type client struct {
 }
 
 // connect opens a client with the given capabilities. The caller closes its session.
-func (a *app) connect(ctx context.Context, scripts decl.Backend, capabilities ...string) (*client, error) {
+func (a *app) connect(ctx context.Context, scripts backend.Backend, capabilities ...string) (*client, error) {
 	c := &client{session: mcp.NewServer(scripts, mcp.Options{Stderr: a.stderr}).NewSession("")}
 	declared := value.Dict{}
 	for _, name := range capabilities {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/reference"
+	"github.com/mcpscript/mcpscript/internal/cli/reference"
 )
 
 func (a *app) docCommand() *cobra.Command {

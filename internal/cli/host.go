@@ -7,12 +7,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/fileuri"
-	"github.com/mcpscript/mcpscript/internal/logqueue"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/sys/logqueue"
+	"github.com/mcpscript/mcpscript/internal/text/fileuri"
 	"github.com/mcpscript/mcpscript/internal/worker"
 )
 
@@ -51,7 +51,7 @@ func (h *host) load(ctx context.Context, flags *scriptFlags, path string) (*work
 	return scripts, err
 }
 
-func (h *host) request(ctx context.Context, scripts decl.Backend, method string, params value.Dict) (value.JSON, error) {
+func (h *host) request(ctx context.Context, scripts backend.Backend, method string, params value.Dict) (value.JSON, error) {
 	var capabilities []string
 	if h.prompter != nil {
 		capabilities = append(capabilities, "elicitation", "sampling")
@@ -73,12 +73,12 @@ func (h *host) request(ctx context.Context, scripts decl.Backend, method string,
 
 func (h *host) hear(ctx context.Context, method string, params value.Dict) value.Dict {
 	switch method {
-	case decl.ListRoots:
+	case backend.ListRoots:
 		return value.Dict{value.F("roots", h.roots)}
-	case decl.Elicit:
+	case backend.Elicit:
 		h.finish()
 		return h.prompter.Elicit(ctx, params)
-	case decl.Sample:
+	case backend.Sample:
 		h.finish()
 		return h.prompter.Sample(ctx, params)
 	case "notifications/progress":

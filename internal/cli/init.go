@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/scaffold"
-	"github.com/mcpscript/mcpscript/internal/shellword"
+	"github.com/mcpscript/mcpscript/internal/cli/scaffold"
+	"github.com/mcpscript/mcpscript/internal/text/shellword"
 	"github.com/mcpscript/mcpscript/scripts"
 )
 

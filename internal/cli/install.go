@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
-	"github.com/mcpscript/mcpscript/internal/install"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/cli/install"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
 
 type installFlags struct {
@@ -109,7 +109,7 @@ func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string,
 }
 
 // warnUnset names the granted variables that the entry does not set.
-func (a *app) warnUnset(catalog *decl.Catalog, env map[string]string) {
+func (a *app) warnUnset(catalog *backend.Catalog, env map[string]string) {
 	var unset []string
 	for _, script := range catalog.Scripts {
 		for _, name := range script.Grants.Env {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/install"
-	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/cli/install"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 // hostFlags are the flags that choose a host's config.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/schema"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func (a *app) listCommand() *cobra.Command {
@@ -46,7 +46,7 @@ Piped, each is one line: kind, name, parameters and description, between tabs.`,
 	return cmd
 }
 
-func (a *app) listJSON(ctx context.Context, scripts decl.Backend) error {
+func (a *app) listJSON(ctx context.Context, scripts backend.Backend) error {
 	c, err := a.connect(ctx, scripts)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (a *app) listJSON(ctx context.Context, scripts decl.Backend) error {
 	return printJSON(lists)
 }
 
-func listRows(catalog *decl.Catalog) (rows [][]string) {
+func listRows(catalog *backend.Catalog) (rows [][]string) {
 	add := func(kind, name string, params []string, description string) {
 		summary, _, _ := strings.Cut(description, "\n\n")
 		rows = append(rows, []string{kind, console.OneLine(name), console.OneLine(strings.Join(params, ", ")), console.OneLine(summary)})

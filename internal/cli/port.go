@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/port"
-	"github.com/mcpscript/mcpscript/internal/shellword"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/cli/port"
+	"github.com/mcpscript/mcpscript/internal/text/shellword"
 )
 
 func (a *app) portCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // A block is a piece of content, or the contents of a resource.

@@ -13,11 +13,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/logqueue"
-	"github.com/mcpscript/mcpscript/internal/shellword"
-	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/sys/logqueue"
+	"github.com/mcpscript/mcpscript/internal/text/shellword"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 	"github.com/mcpscript/mcpscript/internal/worker"
 )
 
@@ -132,7 +132,7 @@ func (a *app) report(cmd *cobra.Command, err error) int {
 		a.say("%v\nsee %s --help", usage, cmd.CommandPath())
 		return exitUsage
 	}
-	if load, ok := errors.AsType[*decl.LoadError](err); ok {
+	if load, ok := errors.AsType[*backend.LoadError](err); ok {
 		_, _ = fmt.Fprintln(a.stderr, load.Report(console.StyleFor(os.Stderr).Bad))
 	} else if !errors.Is(err, errReported) {
 		a.say("%v", err)

@@ -8,16 +8,16 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
-	"github.com/mcpscript/mcpscript/internal/shellword"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
+	"github.com/mcpscript/mcpscript/internal/text/shellword"
 	"github.com/mcpscript/mcpscript/internal/worker"
 )
 
 // scriptFlags are the flags of every command that loads scripts.
 type scriptFlags struct {
-	config    decl.Config
+	config    backend.Config
 	timeout   durationFlag
 	maxMemory sizeFlag
 	watch     bool
@@ -64,7 +64,7 @@ func (a *app) load(ctx context.Context, s *scriptFlags, paths []string) (*worker
 	return scripts, err
 }
 
-func (s *scriptFlags) configFor(paths []string) decl.Config {
+func (s *scriptFlags) configFor(paths []string) backend.Config {
 	config := s.config
 	config.Paths, config.MaxResultBytes = paths, limits.LineBytes
 	return config

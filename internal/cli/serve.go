@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/gcpace"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/mcp"
-	"github.com/mcpscript/mcpscript/internal/rawpipe"
-	"github.com/mcpscript/mcpscript/internal/trace"
+	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
+	"github.com/mcpscript/mcpscript/internal/protocol/trace"
+	"github.com/mcpscript/mcpscript/internal/sys/gcpace"
+	"github.com/mcpscript/mcpscript/internal/sys/rawpipe"
 )
 
 type serveFlags struct {

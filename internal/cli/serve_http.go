@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/mcp"
-	"github.com/mcpscript/mcpscript/internal/streamhttp"
+	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
+	"github.com/mcpscript/mcpscript/internal/protocol/streamhttp"
 )
 
 const tokenVariable = "MCPSCRIPT_TOKEN"

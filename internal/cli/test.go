@@ -12,8 +12,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/console"
-	"github.com/mcpscript/mcpscript/internal/scripttest"
+	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/cli/scripttest"
 )
 
 type testFlags struct {

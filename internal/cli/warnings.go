@@ -1,17 +1,17 @@
 package cli
 
 import (
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 )
 
-func (a *app) warn(catalog *decl.Catalog) {
+func (a *app) warn(catalog *backend.Catalog) {
 	for _, warning := range warnings(catalog) {
 		a.say("%s", warning)
 	}
 }
 
 // warnings returns what an author should hear about a catalog that loaded.
-func warnings(catalog *decl.Catalog) []string {
+func warnings(catalog *backend.Catalog) []string {
 	var all []string
 	for _, script := range catalog.Scripts {
 		all = append(all, script.Warnings...)

@@ -12,7 +12,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/mcpscript/mcpscript/internal/mcp"
+	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 

@@ -198,7 +198,7 @@ func TestTheBuiltinInTheDocsCompiles(t *testing.T) {
 	t.Parallel()
 	_, code, _ := strings.Cut(readPage(t, filepath.Join(testkit.Root(), "CONTRIBUTING.md")), "```go\n")
 	code, _, _ = strings.Cut(code, "```")
-	source := fmt.Sprintf("package example\nimport (%q; %q; %q; %q)\n%s", "fmt", "strings", module+"internal/builtin", module+"internal/value", code)
+	source := fmt.Sprintf("package example\nimport (%q; %q; %q; %q)\n%s", "fmt", "strings", module+"internal/script/builtin", module+"internal/script/value", code)
 	// The overlay puts the file inside the module, where it may import internal packages.
 	overlay := fmt.Sprintf(`{"Replace": {%q: %q}}`, filepath.Join(testkit.Root(), "bindings", "example", "example.go"), testkit.WriteFile(t, "example.go", source))
 	cmd := exec.Command("go", "build", "-overlay", testkit.WriteFile(t, "overlay.json", overlay), "./bindings/example")

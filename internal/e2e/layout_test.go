@@ -40,17 +40,17 @@ func within(path string, trees ...string) bool {
 }
 
 func TestImportsRunOneWay(t *testing.T) {
-	scriptSide := []string{"./internal/worker", "./engine", "./bindings", "./internal/builtin"}
-	protocolSide := []string{"./internal/streamhttp", "./internal/mcp", "./internal/jsonrpc"}
+	scriptSide := []string{"./internal/worker", "./engine", "./bindings", "./internal/script/builtin"}
+	protocolSide := []string{"./internal/protocol/streamhttp", "./internal/protocol/mcp", "./internal/protocol/jsonrpc"}
 	forbidden := map[string][]string{
-		"./stdio":               slices.Concat(scriptSide, protocolSide, []string{"./internal/decl"}),
-		"./internal/jsonrpc":    slices.Concat(scriptSide, protocolSide[:2], []string{"./internal/decl"}),
-		"./internal/mcp":        slices.Concat(scriptSide[:3], protocolSide[:1]),
-		"./internal/streamhttp": scriptSide[:3],
-		"./internal/worker":     protocolSide,
-		"./engine":              slices.Concat(protocolSide, scriptSide[:1]),
-		"./bindings":            slices.Concat(protocolSide, scriptSide[:2]),
-		"./cmd/mcpscript":       {"github.com/modelcontextprotocol/go-sdk", "./internal/testkit"},
+		"./stdio":                        slices.Concat(scriptSide, protocolSide, []string{"./internal/backend"}),
+		"./internal/protocol/jsonrpc":    slices.Concat(scriptSide, protocolSide[:2], []string{"./internal/backend"}),
+		"./internal/protocol/mcp":        slices.Concat(scriptSide[:3], protocolSide[:1]),
+		"./internal/protocol/streamhttp": scriptSide[:3],
+		"./internal/worker":              protocolSide,
+		"./engine":                       slices.Concat(protocolSide, scriptSide[:1]),
+		"./bindings":                     slices.Concat(protocolSide, scriptSide[:2]),
+		"./cmd/mcpscript":                {"github.com/modelcontextprotocol/go-sdk", "./internal/testkit"},
 	}
 	deps := listPackages(t, "Deps")
 	for pkg, trees := range forbidden {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/scriptname"
 	"github.com/mcpscript/mcpscript/internal/testkit"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
 func TestEveryShippedServerPassesItsTests(t *testing.T) {

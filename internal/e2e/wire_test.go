@@ -12,7 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/mcpscript/mcpscript/internal/mcp"
+	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 

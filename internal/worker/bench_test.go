@@ -4,18 +4,18 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 // A counter is a listener that frees a place in a window of calls.
 type counter struct {
-	decl.Listener
+	backend.Listener
 	b      *testing.B
 	window chan struct{}
 }
 
-func (c *counter) Done(outcome decl.Outcome) {
+func (c *counter) Done(outcome backend.Outcome) {
 	if outcome.Failure != nil {
 		c.b.Error(outcome.Failure.Message)
 	}
@@ -29,7 +29,7 @@ func BenchmarkCalls(b *testing.B) {
 	}{{"rtt", 1, 8}, {"pipelined", 512, 8}, {"1MiB", 1, 1 << 20}} {
 		b.Run(shape.name, func(b *testing.B) {
 			s := serveTools(b)
-			request := &decl.Request{Name: "echo", Arguments: []byte(`{"text":"` + strings.Repeat("x", shape.size) + `"}`)}
+			request := &backend.Request{Name: "echo", Arguments: []byte(`{"text":"` + strings.Repeat("x", shape.size) + `"}`)}
 			listener := &counter{b: b, window: make(chan struct{}, shape.window)}
 			b.ReportAllocs()
 			for b.Loop() {
@@ -44,7 +44,7 @@ func BenchmarkCalls(b *testing.B) {
 }
 
 func BenchmarkStart(b *testing.B) {
-	config := decl.Config{Paths: []string{serveTools(b).dir}}
+	config := backend.Config{Paths: []string{serveTools(b).dir}}
 	for b.Loop() {
 		s, err := Start(b.Context(), config, Options{Watch: true})
 		testkit.Must(b, err)

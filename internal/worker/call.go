@@ -6,16 +6,16 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
-// A call is a request as the server sees it. It implements decl.Running.
+// A call is a request as the server sees it. It implements backend.Running.
 type call struct {
 	s          *Supervisor
 	id         uint64
-	method     decl.Method
+	method     backend.Method
 	name       string
 	timeout    time.Duration
 	ownTimeout bool // it is the tool's, not the server's
@@ -29,7 +29,7 @@ type call struct {
 	left     time.Duration // while parked
 
 	telling  sync.Mutex // the listener hears one thing at a time
-	listener decl.Listener
+	listener backend.Listener
 }
 
 type callState uint8
@@ -45,14 +45,14 @@ const (
 // wanted reports whether anybody still waits for the call's outcome.
 func (c *call) wanted() bool { return c.state <= parked }
 
-// Start implements decl.Backend.
-func (s *Supervisor) Start(req *decl.Request, l decl.Listener) decl.Running {
+// Start implements backend.Backend.
+func (s *Supervisor) Start(req *backend.Request, l backend.Listener) backend.Running {
 	c := &call{s: s, id: s.lastID.Add(1), method: req.Method, name: req.Name, timeout: s.options.Timeout, listener: l}
 	c.request = link.EncodeRequest(c.id, req)
 	now := s.now()
 	s.mu.Lock()
 	defer s.unlock()
-	if own, ok := s.timeouts[c.name]; ok && c.method == decl.CallTool {
+	if own, ok := s.timeouts[c.name]; ok && c.method == backend.CallTool {
 		c.timeout, c.ownTimeout = own, true
 	}
 	c.latest = now.add(c.timeout).add(limits.RestartWait)
@@ -127,7 +127,7 @@ func (s *Supervisor) settleLost(w *instance, unreadFrom int64) {
 
 func (s *Supervisor) fail(c *call, message string) {
 	s.stop(c)
-	s.later = append(s.later, func() { c.finish(decl.Outcome{Failure: &decl.Failure{Message: message}}) })
+	s.later = append(s.later, func() { c.finish(backend.Outcome{Failure: &backend.Failure{Message: message}}) })
 }
 
 // stop gives up a call that is wanted, and has its worker stop it.
@@ -153,7 +153,7 @@ func (s *Supervisor) confirmStop(c *call) {
 	}
 }
 
-// Cancel implements decl.Running.
+// Cancel implements backend.Running.
 func (c *call) Cancel() {
 	c.s.mu.Lock()
 	defer c.s.unlock()
@@ -162,7 +162,7 @@ func (c *call) Cancel() {
 	}
 }
 
-// Park implements decl.Running.
+// Park implements backend.Running.
 func (c *call) Park() {
 	c.s.mu.Lock()
 	defer c.s.unlock()
@@ -171,8 +171,8 @@ func (c *call) Park() {
 	}
 }
 
-// Answer implements decl.Running.
-func (c *call) Answer(answers []decl.Answer) {
+// Answer implements backend.Running.
+func (c *call) Answer(answers []backend.Answer) {
 	message := link.EncodeAnswers(c.id, answers)
 	c.s.mu.Lock()
 	defer c.s.unlock()
@@ -186,7 +186,7 @@ func (c *call) Answer(answers []decl.Answer) {
 }
 
 // finish is the last that the listener hears.
-func (c *call) finish(outcome decl.Outcome) {
+func (c *call) finish(outcome backend.Outcome) {
 	c.telling.Lock()
 	defer c.telling.Unlock()
 	c.listener.Done(outcome)

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
@@ -47,7 +47,7 @@ func tryServe(t testing.TB, options Options, scripts files) (*server, error) {
 		options.MaxMemory = testMemory
 	}
 	var err error
-	if s.Supervisor, err = Start(t.Context(), decl.Config{Paths: []string{s.dir}, MaxResultBytes: 4 << 20}, options); err != nil {
+	if s.Supervisor, err = Start(t.Context(), backend.Config{Paths: []string{s.dir}, MaxResultBytes: 4 << 20}, options); err != nil {
 		return s, err
 	}
 	t.Cleanup(s.Close)
@@ -70,30 +70,30 @@ func (s *server) save(name, text string) {
 	testkit.Must(s.t, os.WriteFile(s.path(name), []byte(text), 0o600))
 }
 
-// A pending is a call that has started, and its decl.Listener.
+// A pending is a call that has started, and its backend.Listener.
 type pending struct {
-	decl.Running
+	backend.Running
 	t        testing.TB
-	progress chan decl.Progress
+	progress chan backend.Progress
 	logs     chan string
-	asked    chan []decl.Question
-	done     chan decl.Outcome
+	asked    chan []backend.Question
+	done     chan backend.Outcome
 }
 
-func (p *pending) Progress(progress decl.Progress) { p.progress <- progress }
-func (p *pending) Log(level decl.Level, m string)  { p.logs <- level.String() + ": " + m }
-func (p *pending) Ask(questions []decl.Question)   { p.asked <- questions }
+func (p *pending) Progress(progress backend.Progress) { p.progress <- progress }
+func (p *pending) Log(level backend.Level, m string)  { p.logs <- level.String() + ": " + m }
+func (p *pending) Ask(questions []backend.Question)   { p.asked <- questions }
 
-func (p *pending) Done(o decl.Outcome) {
-	p.done <- decl.Outcome{Result: bytes.Clone(o.Result), Failure: o.Failure}
+func (p *pending) Done(o backend.Outcome) {
+	p.done <- backend.Outcome{Result: bytes.Clone(o.Result), Failure: o.Failure}
 }
 
 func (s *server) start(tool, arguments string) *pending {
 	p := &pending{
-		t: s.t, progress: make(chan decl.Progress, 4), logs: make(chan string, 4),
-		asked: make(chan []decl.Question, 4), done: make(chan decl.Outcome, 4),
+		t: s.t, progress: make(chan backend.Progress, 4), logs: make(chan string, 4),
+		asked: make(chan []backend.Question, 4), done: make(chan backend.Outcome, 4),
 	}
-	p.Running = s.Start(&decl.Request{Name: tool, Arguments: []byte(arguments), WantsProgress: true, LogLevel: decl.LevelDebug}, p)
+	p.Running = s.Start(&backend.Request{Name: tool, Arguments: []byte(arguments), WantsProgress: true, LogLevel: backend.LevelDebug}, p)
 	return p
 }
 

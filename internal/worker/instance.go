@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
 )
@@ -55,7 +55,7 @@ func (w *instance) blame(why cause) {
 	}
 }
 
-func (s *Supervisor) launch(why purpose, source *decl.Snapshot) {
+func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
 	w := &instance{purpose: why, calls: map[uint64]*call{}, deadline: s.now().add(s.options.Timeout), failsLoad: true}
 	order := link.Order{Config: s.config, MaxMemory: s.options.MaxMemory, Streams: grant.Streams()}
 	order.Config.Snapshot = source

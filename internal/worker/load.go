@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
@@ -95,7 +95,7 @@ func (s *Supervisor) receiveReport(w *instance, f link.Frame) {
 
 // checkNoneEmptied refuses a file that a slow editor, or a full disk, has
 // truncated. It would load, and take its tools away.
-func checkNoneEmptied(before, after *decl.Snapshot) error {
+func checkNoneEmptied(before, after *backend.Snapshot) error {
 	if before != nil {
 		for path, text := range after.Files {
 			if len(text) == 0 && len(before.Files[path]) > 0 {
@@ -135,7 +135,7 @@ func (s *Supervisor) promote(w *instance, report link.Report) {
 		s.announce(list)
 	}
 	if w.purpose == reloaded && len(before.Resources)+len(report.Catalog.Resources) > 0 {
-		s.announce(decl.EveryResource)
+		s.announce(backend.EveryResource)
 	}
 	if old != nil {
 		s.drain(old)
@@ -177,7 +177,7 @@ func (s *Supervisor) loadFailed(w *instance) {
 
 // changedLists names the lists that a client should fetch again: after a reload
 // each one that the server has or had, and after a restart those that differ.
-func changedLists(why purpose, before, after *decl.Catalog) (lists []string) {
+func changedLists(why purpose, before, after *backend.Catalog) (lists []string) {
 	if isNews(why, before.Tools, after.Tools) {
 		lists = append(lists, "tools")
 	}

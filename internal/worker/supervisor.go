@@ -14,9 +14,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/logqueue"
+	"github.com/mcpscript/mcpscript/internal/sys/logqueue"
 	"github.com/mcpscript/mcpscript/internal/worker/child"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
@@ -42,16 +42,16 @@ type Options struct {
 	Watch  bool // reload when a script is saved
 }
 
-// A Supervisor is a decl.Backend whose scripts run in worker processes.
+// A Supervisor is a backend.Backend whose scripts run in worker processes.
 type Supervisor struct {
-	config  decl.Config
+	config  backend.Config
 	options Options
 	stderr  *logqueue.Queue
 	self    *spawn.Executable
 	watcher *watch.Watcher // nil unless Options.Watch
 	epoch   time.Time
 	lastID  atomic.Uint64
-	catalog atomic.Pointer[decl.Catalog]
+	catalog atomic.Pointer[backend.Catalog]
 	started chan error // the end of the first load
 	running sync.WaitGroup
 
@@ -61,7 +61,7 @@ type Supervisor struct {
 	workers  []*instance // all that have not ended, oldest first
 	current  *instance   // takes new calls; nil between workers
 	waiting  []*call     // for a worker to take them, in order
-	good     *decl.Snapshot
+	good     *backend.Snapshot
 	timeouts map[string]time.Duration // of the tools that have their own
 	onChange func(what string)
 	clock    *time.Timer
@@ -71,8 +71,8 @@ type Supervisor struct {
 }
 
 // Start starts a worker and waits until it has loaded the scripts. An error in
-// them is a *decl.LoadError. ctx only bounds this wait.
-func Start(ctx context.Context, config decl.Config, options Options) (*Supervisor, error) {
+// them is a *backend.LoadError. ctx only bounds this wait.
+func Start(ctx context.Context, config backend.Config, options Options) (*Supervisor, error) {
 	self, err := spawn.Self()
 	if err != nil {
 		return nil, fmt.Errorf("cannot find this program's file to start a worker: %w", err)
@@ -104,10 +104,10 @@ func Start(ctx context.Context, config decl.Config, options Options) (*Superviso
 	return s, nil
 }
 
-// Catalog implements decl.Backend.
-func (s *Supervisor) Catalog() *decl.Catalog { return s.catalog.Load() }
+// Catalog implements backend.Backend.
+func (s *Supervisor) Catalog() *backend.Catalog { return s.catalog.Load() }
 
-// OnChange implements decl.Backend.
+// OnChange implements backend.Backend.
 func (s *Supervisor) OnChange(hear func(what string)) {
 	s.mu.Lock()
 	defer s.unlock()

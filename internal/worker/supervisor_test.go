@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
@@ -50,7 +50,7 @@ mcp.tool(deaf, name="brief_deaf", timeout=1)
 mcp.tool(ask, name="brief_ask", timeout=2)
 `
 
-var accept = []decl.Answer{{Result: []byte(`{"action":"accept","content":{}}`)}}
+var accept = []backend.Answer{{Result: []byte(`{"action":"accept","content":{}}`)}}
 
 func serveTools(t testing.TB) *server { return serve(t, Options{}, files{"tools.star": tools}) }
 
@@ -87,7 +87,7 @@ func TestSleepingCallsDoNotDelayAQuickOne(t *testing.T) {
 
 func TestLoadErrorKeepsItsType(t *testing.T) {
 	s, err := tryServe(t, Options{}, files{"tools.star": "print('loading')\nfail('no good')\n"})
-	report, ok := errors.AsType[*decl.LoadError](err)
+	report, ok := errors.AsType[*backend.LoadError](err)
 	if !ok || report.Problems[0].At.Line != 2 {
 		t.Fatalf("got %#v", err)
 	}

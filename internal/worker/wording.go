@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
 )
@@ -39,11 +39,11 @@ func (s *Supervisor) crashed(crash spawn.Crash) cause {
 
 func (s *Supervisor) diedLoading(why cause) error {
 	message := fmt.Sprintf("%s: while loading, the worker %s", strings.Join(s.config.Paths, ", "), why)
-	return &decl.LoadError{Problems: []decl.Problem{{Message: message}}}
+	return &backend.LoadError{Problems: []backend.Problem{{Message: message}}}
 }
 
 // tookOver returns the lines that announce a new worker.
-func tookOver(why purpose, catalog *decl.Catalog) []string {
+func tookOver(why purpose, catalog *backend.Catalog) []string {
 	var all, stateful, warnings []string
 	for _, script := range catalog.Scripts {
 		warnings = append(warnings, script.Warnings...)
@@ -63,8 +63,8 @@ func tookOver(why purpose, catalog *decl.Catalog) []string {
 
 func (c *call) subject() string {
 	kind := [...]string{
-		decl.CallTool: "tool", decl.ReadResource: "resource", decl.GetPrompt: "prompt",
-		decl.CompletePrompt: "completion for", decl.CompleteResource: "completion for",
+		backend.CallTool: "tool", backend.ReadResource: "resource", backend.GetPrompt: "prompt",
+		backend.CompletePrompt: "completion for", backend.CompleteResource: "completion for",
 	}[c.method]
 	return fmt.Sprintf("%s %.200q", kind, c.name)
 }
@@ -78,7 +78,7 @@ func (c *call) timedOut() string {
 	switch {
 	case c.ownTimeout:
 		setting = "its timeout= option"
-	case c.method == decl.CallTool:
+	case c.method == backend.CallTool:
 		setting = "--timeout or the tool's timeout= option"
 	}
 	return fmt.Sprintf("%s timed out after %v (%s changes the time limit)", c.subject(), c.timeout, setting)

@@ -2,9 +2,9 @@
 package allow
 
 import (
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 type allowArgs struct {
@@ -21,6 +21,6 @@ func Func() *builtin.Func {
 		"Grants this file what it needs: a script reaches no host, file, program or variable until it is granted. "+
 			"Grants add up, and relative paths start at the script's folder. With `--sandbox` it adds nothing.",
 		func(c *builtin.Call, args allowArgs) (value.Value, error) {
-			return nil, c.Script.Grants.Allow(decl.Grants(args))
+			return nil, c.Script.Grants.Allow(backend.Grants(args))
 		}).Only(builtin.WhileLoading)
 }

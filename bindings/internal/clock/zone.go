@@ -9,8 +9,8 @@ import (
 	"time"
 	_ "time/tzdata" // Windows and small containers have no zone files
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // zones holds each *time.Location that has been read, by name.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"math"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 type progressArgs struct {
@@ -34,7 +34,7 @@ func progress(c *builtin.Call, a progressArgs) (value.Value, error) {
 		return nil, errors.New("done and total must be finite numbers")
 	}
 	if !c.Loading() && c.Request.WantsProgress {
-		c.Client.Progress(decl.Progress(a))
+		c.Client.Progress(backend.Progress(a))
 	}
 	return nil, nil
 }

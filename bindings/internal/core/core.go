@@ -5,9 +5,9 @@ package core
 import (
 	"cmp"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/registry"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // MCP returns the mcp module, with more builtins that other packages declare.

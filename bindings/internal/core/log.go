@@ -1,9 +1,9 @@
 package core
 
 import (
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 type logArgs struct {
@@ -13,7 +13,7 @@ type logArgs struct {
 // Log returns the log module.
 func Log() *builtin.Module {
 	module := &builtin.Module{Name: "log", Doc: "Writes to stderr, and also to the client when it asked for that level."}
-	for _, level := range []decl.Level{decl.LevelDebug, decl.LevelInfo, decl.LevelWarning, decl.LevelError} {
+	for _, level := range []backend.Level{backend.LevelDebug, backend.LevelInfo, backend.LevelWarning, backend.LevelError} {
 		module.Funcs = append(module.Funcs, builtin.Define(level.String(), "None", "Logs at the level "+level.String()+".",
 			func(c *builtin.Call, a logArgs) (value.Value, error) {
 				message, err := builtin.AsText(a.Message)
@@ -21,7 +21,7 @@ func Log() *builtin.Module {
 					return nil, err
 				}
 				c.Write(level.String() + ": " + message + "\n")
-				if !c.Loading() && c.Request.LogLevel != decl.LevelOff && level >= c.Request.LogLevel {
+				if !c.Loading() && c.Request.LogLevel != backend.LevelOff && level >= c.Request.LogLevel {
 					c.Client.Log(level, message)
 				}
 				return nil, nil

@@ -1,11 +1,11 @@
 package core
 
 import (
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/registry"
-	"github.com/mcpscript/mcpscript/internal/schema"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 type promptArgs struct {
@@ -25,7 +25,7 @@ func declarePrompt(c *builtin.Call, a promptArgs) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	prompt := &registry.Prompt{Function: a.Fn, Prompt: decl.Prompt{
+	prompt := &registry.Prompt{Function: a.Fn, Prompt: backend.Prompt{
 		Name: names.Name, Title: names.Title, Description: names.Description, At: c.Thread.Caller(), Source: sig.Source,
 	}}
 	if prompt.Input, err = schema.Infer(sig, a.Params); err != nil {
@@ -36,7 +36,7 @@ func declarePrompt(c *builtin.Call, a promptArgs) (value.Value, error) {
 	}
 	prompt.Completes = len(prompt.Completions) > 0
 	for _, p := range prompt.Input.Properties() {
-		prompt.Arguments = append(prompt.Arguments, decl.PromptArgument{Name: p.Name, Description: p.Description, Required: p.Required})
+		prompt.Arguments = append(prompt.Arguments, backend.PromptArgument{Name: p.Name, Description: p.Description, Required: p.Required})
 	}
 	d := registry.Of(c.Script)
 	d.Prompts = append(d.Prompts, prompt)

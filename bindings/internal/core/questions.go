@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/content"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/fileuri"
-	"github.com/mcpscript/mcpscript/internal/schema"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/content"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/fileuri"
 )
 
 type keyArgs struct {
@@ -62,7 +62,7 @@ func elicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 	if err != nil {
 		return nil, value.AtKey(err, "schema")
 	}
-	answer, err := ask(c, a.Key, decl.Elicit, value.Dict{
+	answer, err := ask(c, a.Key, backend.Elicit, value.Dict{
 		value.F("message", value.String(a.Message)), value.F("requestedSchema", value.JSON(form.JSON)),
 	})
 	if err != nil {
@@ -104,7 +104,7 @@ func sample(c *builtin.Call, a sampleArgs) (value.Value, error) {
 	if a.System != "" {
 		params.Set("systemPrompt", value.String(a.System))
 	}
-	reply, err := ask(c, a.Key, decl.Sample, params)
+	reply, err := ask(c, a.Key, backend.Sample, params)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func sample(c *builtin.Call, a sampleArgs) (value.Value, error) {
 }
 
 func roots(c *builtin.Call, a keyArgs) (value.Value, error) {
-	reply, err := ask(c, a.Key, decl.ListRoots, value.Dict{})
+	reply, err := ask(c, a.Key, backend.ListRoots, value.Dict{})
 	if err != nil {
 		return nil, err
 	}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/yosida95/uritemplate/v3"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/content"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/registry"
-	"github.com/mcpscript/mcpscript/internal/schema"
-	"github.com/mcpscript/mcpscript/internal/suggest"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/content"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 type resourceArgs struct {
@@ -34,7 +34,7 @@ func resourceFunc() *builtin.Func {
 }
 
 func declareResource(c *builtin.Call, a resourceArgs) (value.Value, error) {
-	r := &registry.Resource{Resource: decl.Resource{
+	r := &registry.Resource{Resource: backend.Resource{
 		URI: a.URI, Name: a.Name, Title: a.Title, Description: a.Description, MIMEType: a.MIMEType, At: c.Thread.Caller(),
 	}}
 	err := checkURI(a.URI)

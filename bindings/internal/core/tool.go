@@ -8,13 +8,13 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/mirror"
-	"github.com/mcpscript/mcpscript/internal/registry"
-	"github.com/mcpscript/mcpscript/internal/schema"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/mirror"
 )
 
 // naming is the options that tools, resources and prompts share.
@@ -58,7 +58,7 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	tool := &registry.Tool{Function: a.Fn, Tool: decl.Tool{
+	tool := &registry.Tool{Function: a.Fn, Tool: backend.Tool{
 		Name: names.Name, Title: names.Title, Description: names.Description,
 		ReadOnly: a.ReadOnly, Idempotent: a.Idempotent, Destructive: a.Destructive, OpenWorld: a.OpenWorld,
 		At: c.Thread.Caller(), Source: sig.Source,

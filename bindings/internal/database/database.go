@@ -10,9 +10,9 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // Memory is the name of a new SQLite database that has no file.

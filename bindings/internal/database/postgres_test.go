@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/testkit"
-	"github.com/mcpscript/mcpscript/internal/value"
 )
 
-func newCall(t testing.TB, allowed decl.Grants) *builtin.Call {
+func newCall(t testing.TB, allowed backend.Grants) *builtin.Call {
 	t.Helper()
 	dir := t.TempDir()
 	grants, err := grant.New(grant.Config{Dir: dir, Flags: allowed})
@@ -45,7 +45,7 @@ func TestURLs(t *testing.T) {
 
 // With no net grant, none of these is dialled.
 func TestErrorsHidePasswords(t *testing.T) {
-	c := newCall(t, decl.Grants{})
+	c := newCall(t, backend.Grants{})
 	for name, want := range map[string]string{
 		"postgres://me:hunter2@127.0.0.1/d":                   "--allow-net 127.0.0.1:5432",
 		"postgres://me@127.0.0.1/d?password=hunter2":          "--allow-net",
@@ -67,7 +67,7 @@ func TestErrorsHidePasswords(t *testing.T) {
 }
 
 func TestAURLReadsOnlyGrantedFiles(t *testing.T) {
-	grants := newCall(t, decl.Grants{}).Script.Grants
+	grants := newCall(t, backend.Grants{}).Script.Grants
 	secret := url.QueryEscape(testkit.WriteFile(t, "secret", "*:*:*:*:hunter2\n"))
 	for _, option := range []string{"passfile", "sslrootcert", "sslcert", "sslkey", "servicefile", "service"} {
 		_, err := configure("postgres://me@db.example/d?"+option+"="+secret, grants)
@@ -76,7 +76,7 @@ func TestAURLReadsOnlyGrantedFiles(t *testing.T) {
 		}
 	}
 	path, _ := url.QueryUnescape(secret)
-	config, err := configure("postgres://me@db.example/d?passfile="+secret, newCall(t, decl.Grants{Read: []string{path}}).Script.Grants)
+	config, err := configure("postgres://me@db.example/d?passfile="+secret, newCall(t, backend.Grants{Read: []string{path}}).Script.Grants)
 	if err != nil || config.Password != "hunter2" {
 		t.Errorf("a granted passfile was not read: %v", err)
 	}
@@ -93,7 +93,7 @@ func TestOnlyGrantedVariablesCount(t *testing.T) {
 		MAXPROTOCOLVERSION CHANNELBINDING REQUIREAUTH`) {
 		t.Setenv("PG"+name, "leak")
 	}
-	config, err := configure("postgres://", newCall(t, decl.Grants{}).Script.Grants)
+	config, err := configure("postgres://", newCall(t, backend.Grants{}).Script.Grants)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +104,7 @@ func TestOnlyGrantedVariablesCount(t *testing.T) {
 	if all := strings.Join(settings, " "); strings.Contains(all, "leak") {
 		t.Errorf("the settings are %s", all)
 	}
-	config, err = configure("postgres://me@db.example", newCall(t, decl.Grants{Env: []string{"PGPASSWORD", "PGUSER"}}).Script.Grants)
+	config, err = configure("postgres://me@db.example", newCall(t, backend.Grants{Env: []string{"PGPASSWORD", "PGUSER"}}).Script.Grants)
 	if err != nil || config.Password != "leak" || config.User != "me" {
 		t.Errorf("a granted variable must count, after the URL: %+v, %v", config, err)
 	}
@@ -113,7 +113,7 @@ func TestOnlyGrantedVariablesCount(t *testing.T) {
 func TestAWrongPassword(t *testing.T) {
 	u, _ := url.Parse(testkit.Postgres(t))
 	u.User = url.UserPassword("nobody_at_all", "hunter2")
-	_, err := Open(newCall(t, decl.Grants{Net: []string{u.Host}}), u.String(), ReadWrite)
+	_, err := Open(newCall(t, backend.Grants{Net: []string{u.Host}}), u.String(), ReadWrite)
 	if err == nil || !strings.Contains(err.Error(), "cannot connect to PostgreSQL at "+u.Host) || strings.Contains(err.Error(), "hunter2") {
 		t.Errorf("got %v", err)
 	}
@@ -149,7 +149,7 @@ func BenchmarkQuery(b *testing.B) {
 			case "postgres":
 				name = testkit.Postgres(b)
 			}
-			c := newCall(b, decl.Grants{Write: []string{dir}, Net: []string{"127.0.0.1"}})
+			c := newCall(b, backend.Grants{Write: []string{dir}, Net: []string{"127.0.0.1"}})
 			db, err := Open(c, name, ReadWrite)
 			for err == nil && b.Loop() {
 				_, err = db.Query(c, "SELECT ?", value.Int(1))

@@ -3,7 +3,7 @@ package database
 import (
 	"sync"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // lastRows is what SQLite's last_insert_rowid() gives. SQLite keeps that for a

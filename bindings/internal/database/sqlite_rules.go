@@ -8,7 +8,7 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 
-	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
 
 // rules decide what a statement may do. SQLite itself asks, as it compiles one.

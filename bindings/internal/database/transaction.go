@@ -6,7 +6,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 type transaction struct {

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/encoding/unicode/utf32"
 
-	"github.com/mcpscript/mcpscript/internal/textfile"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 // encodeLike encodes text in the way that turns oldText into oldData.

@@ -17,16 +17,16 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/moduletest"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/testkit"
-	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 var option = moduletest.Option
 
 func script(t *testing.T, names ...string) moduletest.Script {
-	s := moduletest.NewScript(t, Module(), decl.Grants{Write: []string{"."}})
+	s := moduletest.NewScript(t, Module(), backend.Grants{Write: []string{"."}})
 	for _, name := range names {
 		s.Call("append", name, name).Is("null")
 	}
@@ -131,7 +131,7 @@ func TestMoveToAnotherDisk(t *testing.T) {
 		t.Skip("no second file system at /dev/shm")
 	}
 	defer func() { _ = os.RemoveAll(other) }()
-	s := moduletest.NewScript(t, Module(), decl.Grants{Write: []string{".", other}})
+	s := moduletest.NewScript(t, Module(), backend.Grants{Write: []string{".", other}})
 	s.Call("write", "a", "text").Is("null")
 	s.Call("move", "a", other+"/a").Is("null")
 	s.Call("read", other+"/a").IsText("text")

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func resolve(c *builtin.Call, args pathArgs) (value.Value, error) {

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/grant"
-	"github.com/mcpscript/mcpscript/internal/textfile"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 type updateArgs struct {

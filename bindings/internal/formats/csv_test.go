@@ -7,7 +7,7 @@ import (
 	"pgregory.net/rapid"
 
 	. "github.com/mcpscript/mcpscript/bindings/internal/moduletest"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func TestCSVAsPeopleSaveIt(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	. "github.com/mcpscript/mcpscript/bindings/internal/moduletest"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func TestJSONDecode(t *testing.T) {

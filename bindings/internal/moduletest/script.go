@@ -5,10 +5,10 @@ import (
 	"io"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // A Script calls a module as a script with grants would.
@@ -21,7 +21,7 @@ type Script struct {
 }
 
 // NewScript returns a Script that has declared grants.
-func NewScript(t testing.TB, m *builtin.Module, grants decl.Grants) Script {
+func NewScript(t testing.TB, m *builtin.Module, grants backend.Grants) Script {
 	t.Helper()
 	dir := t.TempDir()
 	set, err := grant.New(grant.Config{Dir: dir})

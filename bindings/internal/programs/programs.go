@@ -12,10 +12,10 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/grant"
-	"github.com/mcpscript/mcpscript/internal/textfile"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 // Module returns the module exec.

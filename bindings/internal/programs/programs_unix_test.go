@@ -15,15 +15,15 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/moduletest"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/testkit"
-	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 var option = moduletest.Option
 
 func script(t *testing.T) moduletest.Script {
-	return moduletest.NewScript(t, Module(), decl.Grants{Run: []string{"sh", "cat", "echo", "no-such-program", "./tool"}, Env: []string{"GRANTED"}})
+	return moduletest.NewScript(t, Module(), backend.Grants{Run: []string{"sh", "cat", "echo", "no-such-program", "./tool"}, Env: []string{"GRANTED"}})
 }
 
 func argv(words ...string) value.List { return value.Strings(words) }

@@ -6,9 +6,9 @@ import (
 	"strconv"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/database"
-	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 type module struct{ database, result *builtin.Type }

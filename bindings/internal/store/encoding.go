@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // Values have an encoding of their own, which docs/databases.md describes. JSON

@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/database"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // formatVersion covers the tables and the encoding of values.

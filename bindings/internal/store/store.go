@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/database"
-	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // Module declares the module.

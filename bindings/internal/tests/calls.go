@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // A reply is what the runner tells of one request: its "result", and the
@@ -76,7 +76,7 @@ func callFuncs() []*builtin.Func {
 }
 
 func request(c *builtin.Call, method string, params value.Dict) (reply, error) {
-	answer, err := runner(c, decl.TestRequest, value.F("method", value.String(method)), value.F("params", params))
+	answer, err := runner(c, backend.TestRequest, value.F("method", value.String(method)), value.F("params", params))
 	return reply{answer}, err
 }
 

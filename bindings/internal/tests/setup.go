@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/fileuri"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/fileuri"
 )
 
 type serveArgs struct {
@@ -64,7 +64,7 @@ func setupFuncs() []*builtin.Func {
 }
 
 func dir(c *builtin.Call, _ struct{}) (value.Value, error) {
-	reply, err := runner(c, decl.TestDir)
+	reply, err := runner(c, backend.TestDir)
 	return reply.Get("path"), err
 }
 
@@ -73,7 +73,7 @@ func serve(c *builtin.Call, a serveArgs) (value.Value, error) {
 	if err != nil {
 		return nil, value.AtKey(err, "env")
 	}
-	_, err = runner(c, decl.TestServe, value.F("args", value.Strings(a.Args)), value.F("env", env), value.F("network", value.Bool(a.Network)))
+	_, err = runner(c, backend.TestServe, value.F("args", value.Strings(a.Args)), value.F("env", env), value.F("network", value.Bool(a.Network)))
 	return nil, err
 }
 
@@ -89,7 +89,7 @@ func asTexts(d value.Dict) (value.Dict, error) {
 }
 
 func skip(c *builtin.Call, a skipArgs) (value.Value, error) {
-	_, err := runner(c, decl.TestSkip, value.F("reason", value.String(a.Reason)))
+	_, err := runner(c, backend.TestSkip, value.F("reason", value.String(a.Reason)))
 	return nil, err
 }
 
@@ -115,7 +115,7 @@ func onHTTP(c *builtin.Call, a httpArgs) (value.Value, error) {
 			return nil, value.AtKey(err, "json")
 		}
 	}
-	_, err = runner(c, decl.TestOnHTTP,
+	_, err = runner(c, backend.TestOnHTTP,
 		value.F("url", value.String(a.URL)), value.F("method", value.String(a.Method)), value.F("status", value.Int(a.Status)),
 		value.F("headers", headers), value.F("isJSON", value.Bool(a.JSON != nil)),
 		value.F("body", value.Bytes(body)))
@@ -123,28 +123,28 @@ func onHTTP(c *builtin.Call, a httpArgs) (value.Value, error) {
 }
 
 func httpRequests(c *builtin.Call, _ struct{}) (value.Value, error) {
-	reply, err := runner(c, decl.TestHTTPRequests)
+	reply, err := runner(c, backend.TestHTTPRequests)
 	return reply.Get("requests"), err
 }
 
 func onQuestion(c *builtin.Call, method string, result ...value.Field) (value.Value, error) {
-	_, err := runner(c, decl.TestOnQuestion, value.F("method", value.String(method)), value.F("result", value.Dict(result)))
+	_, err := runner(c, backend.TestOnQuestion, value.F("method", value.String(method)), value.F("result", value.Dict(result)))
 	return nil, err
 }
 
 func onElicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 	if action, _ := builtin.AsString(a.Answer); action == "decline" || action == "cancel" {
-		return onQuestion(c, decl.Elicit, value.F("action", value.String(action)))
+		return onQuestion(c, backend.Elicit, value.F("action", value.String(action)))
 	}
 	form, err := builtin.AsDict(a.Answer)
 	if err != nil {
 		return nil, fmt.Errorf("answer: %w", builtin.Mismatch(`a dict, "decline" or "cancel"`, a.Answer))
 	}
-	return onQuestion(c, decl.Elicit, value.F("action", value.String("accept")), value.F("content", form))
+	return onQuestion(c, backend.Elicit, value.F("action", value.String("accept")), value.F("content", form))
 }
 
 func onSample(c *builtin.Call, a sampleArgs) (value.Value, error) {
-	return onQuestion(c, decl.Sample, value.F("role", value.String("assistant")), value.F("model", value.String("test")),
+	return onQuestion(c, backend.Sample, value.F("role", value.String("assistant")), value.F("model", value.String("test")),
 		value.F("content", value.Dict{value.F("type", value.String("text")), value.F("text", value.String(a.Text))}))
 }
 
@@ -156,5 +156,5 @@ func onRoots(c *builtin.Call, a rootsArgs) (value.Value, error) {
 		}
 		roots = append(roots, value.Dict{value.F("uri", value.String(fileuri.From(path)))})
 	}
-	return onQuestion(c, decl.ListRoots, value.F("roots", roots))
+	return onQuestion(c, backend.ListRoots, value.F("roots", roots))
 }

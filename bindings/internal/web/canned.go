@@ -6,12 +6,12 @@ import (
 	"net/url"
 	"os"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 )
 
 // useCannedReplies sends every request to the test runner, if that started this server.
 func (c *client) useCannedReplies() {
-	address := os.Getenv(decl.TestProxyVariable)
+	address := os.Getenv(backend.TestProxyVariable)
 	if address == "" {
 		return
 	}

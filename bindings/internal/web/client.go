@@ -18,9 +18,9 @@ import (
 
 	"golang.org/x/net/http/httpproxy"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
 
 // A client belongs to one script, so that no connection serves another's grants.

@@ -11,9 +11,9 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
-	"github.com/mcpscript/mcpscript/internal/builtin"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 type requestArgs struct {

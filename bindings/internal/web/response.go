@@ -14,10 +14,10 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/rawjson"
-	"github.com/mcpscript/mcpscript/internal/textfile"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/rawjson"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 type response struct {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // errBadURL stands for the errors of net/url, which quote the URL.

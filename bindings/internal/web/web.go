@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // Module returns the module http.

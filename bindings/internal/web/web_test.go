@@ -18,17 +18,17 @@ import (
 	"testing"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/moduletest"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 var option = moduletest.Option
 
 func script(t *testing.T, hosts ...string) moduletest.Script {
-	return moduletest.NewScript(t, Module(), decl.Grants{Net: hosts})
+	return moduletest.NewScript(t, Module(), backend.Grants{Net: hosts})
 }
 
 func serve(t *testing.T, handler http.HandlerFunc) (address, base string) {
@@ -101,7 +101,7 @@ func TestHTTPSAndHTTP2(t *testing.T) {
 	defer server.Close()
 	script(t, "127.0.0.1").Call("get", server.URL).Fails("certificate")
 
-	grants, err := grant.New(grant.Config{Flags: decl.Grants{Net: []string{"127.0.0.1"}}})
+	grants, err := grant.New(grant.Config{Flags: backend.Grants{Net: []string{"127.0.0.1"}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,9 +6,9 @@ import (
 
 	"github.com/mcpscript/mcpscript/bindings"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 const benchSource = `
@@ -38,7 +38,7 @@ func BenchmarkCall(b *testing.B) {
 	args := value.Dict{value.F("text", value.String("hello")), value.F("n", value.Int(1000))}
 	for _, name := range []string{"echo", "call_builtin", "rows", "encode_only", "decode"} {
 		b.Run(name, func(b *testing.B) {
-			fn, request := h.function(name), &decl.Request{Name: name}
+			fn, request := h.function(name), &backend.Request{Name: name}
 			var out []byte
 			b.ReportAllocs()
 			for b.Loop() {
@@ -57,7 +57,7 @@ func BenchmarkCall(b *testing.B) {
 }
 
 func BenchmarkGlobals(b *testing.B) {
-	s, env := newHost(b, nil, decl.Grants{}).script, script.Environment{Modules: bindings.Modules()}
+	s, env := newHost(b, nil, backend.Grants{}).script, script.Environment{Modules: bindings.Modules()}
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := newInterpreter(s, script.File{}, env); err != nil {

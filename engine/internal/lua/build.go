@@ -7,7 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // lua converts a value for the script. Null is nil, and the script's own values

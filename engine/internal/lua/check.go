@@ -9,9 +9,9 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/engine/internal/lua/luadoc"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 // A checker finds the names in a file that will be nil. Reading nil is legal, so
@@ -31,7 +31,7 @@ type checker struct {
 func check(file script.File, modules []*builtin.Module, peers ...script.File) []*builtin.Error {
 	in, err := newInterpreter(nil, file, script.Environment{Modules: modules})
 	if err != nil {
-		return []*builtin.Error{{Message: err.Error(), At: decl.Position{File: file.Name}}}
+		return []*builtin.Error{{Message: err.Error(), At: backend.Position{File: file.Name}}}
 	}
 	src, failure := in.compile(file)
 	if failure != nil {
@@ -130,6 +130,6 @@ func (ch *checker) inspectOptions(module string, use luadoc.Use) {
 	}
 }
 
-func (ch *checker) report(at decl.Position, message string) {
+func (ch *checker) report(at backend.Position, message string) {
 	ch.found = append(ch.found, &builtin.Error{Message: message, At: at})
 }

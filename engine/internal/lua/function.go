@@ -6,9 +6,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // A function is a Lua function as a builtin.Function.
@@ -109,14 +109,14 @@ type thread struct {
 	name string
 }
 
-func (t *thread) Caller() decl.Position {
+func (t *thread) Caller() backend.Position {
 	if t.l == nil {
-		return decl.Position{}
+		return backend.Position{}
 	}
 	for _, frame := range lua51.Stack(t.l) {
 		return t.in.position(frame.File, frame.Line, t.name)
 	}
-	return decl.Position{}
+	return backend.Position{}
 }
 
 // threadFor returns c's thread. A call that uses no builtin never needs one.

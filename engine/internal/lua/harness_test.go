@@ -11,11 +11,11 @@ import (
 
 	"github.com/mcpscript/mcpscript/bindings"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/grant"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/testkit"
-	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 const hangGuard = 2 * time.Minute
@@ -30,7 +30,7 @@ type host struct {
 	waiting, release chan struct{}
 }
 
-func newHost(tb testing.TB, files map[string]string, grants decl.Grants) *host {
+func newHost(tb testing.TB, files map[string]string, grants backend.Grants) *host {
 	h := &host{tb: tb, waiting: make(chan struct{}), release: make(chan struct{})}
 	dir := tb.TempDir()
 	for name, text := range files {
@@ -47,7 +47,7 @@ func newHost(tb testing.TB, files map[string]string, grants decl.Grants) *host {
 
 func loaded(tb testing.TB, source string) *host {
 	tb.Helper()
-	h := newHost(tb, nil, decl.Grants{})
+	h := newHost(tb, nil, backend.Grants{})
 	testkit.Must(tb, h.load(source))
 	return h
 }
@@ -87,7 +87,7 @@ func (h *host) function(name string) builtin.Function {
 func (h *host) call(ctx context.Context, name string, args ...value.Field) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, hangGuard)
 	defer cancel()
-	c, err := builtin.Begin(ctx, h.script, &decl.Request{Name: name}, nil)
+	c, err := builtin.Begin(ctx, h.script, &backend.Request{Name: name}, nil)
 	if err != nil {
 		return "", err
 	}
@@ -111,7 +111,7 @@ func (h *host) eval(body string) (string, error) {
 // is "!" and then parts of the message, joined by "…".
 type example struct{ body, want string }
 
-func runExamples(t *testing.T, files map[string]string, grants decl.Grants, examples []example) {
+func runExamples(t *testing.T, files map[string]string, grants backend.Grants, examples []example) {
 	t.Helper()
 	for _, e := range examples {
 		got, err := newHost(t, files, grants).eval(e.body)

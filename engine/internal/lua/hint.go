@@ -8,8 +8,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 // A miss is a read of a member that a module or an object lacks. The read gives

@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 var (
 	dataFiles = map[string]string{"data/in.txt": "one\ntwo\n\nlast", "data/numbers": " 12 -3.5e1\n0x10 x"}
-	dataGrant = decl.Grants{Write: []string{"data"}, Env: []string{"LUA_TEST_*"}}
+	dataGrant = backend.Grants{Write: []string{"data"}, Env: []string{"LUA_TEST_*"}}
 )
 
 func TestOutputGoesToStderr(t *testing.T) {
-	h := newHost(t, nil, decl.Grants{})
+	h := newHost(t, nil, backend.Grants{})
 	got, err := h.eval(`
 		print("a", 1, nil, setmetatable({}, {__tostring = function() return "own" end}))
 		io.write("b", 2); io.stdout:write("c"):write("\n"); io.stdout:flush(); io.stderr:write("d")
@@ -93,7 +93,7 @@ func TestNothingIsReachedWithoutAGrant(t *testing.T) {
 	outside := filepath.ToSlash(t.TempDir())
 	testkit.Must(t, os.WriteFile(outside+"/secret.lua", []byte(`return "secret"`), 0o666))
 	secret := fmt.Sprintf("%q", outside+"/secret.lua")
-	runExamples(t, dataFiles, decl.Grants{}, []example{
+	runExamples(t, dataFiles, backend.Grants{}, []example{
 		{`io.open("data/in.txt")`, `!io.open: reading…mcp.allow({read =`},
 		{`io.open("data/in.txt", "r+")`, `!mcp.allow({write =`},
 		{`io.open("data/new", "a")`, `!mcp.allow({write =`},
@@ -120,7 +120,7 @@ func TestNothingIsReachedWithoutAGrant(t *testing.T) {
 // A member that is added to one of these libraries must first be shown to obey the grants.
 func TestEveryWayOutIsKnown(t *testing.T) {
 	const list = `local names = {}; for name in pairs(%s) do names[#names + 1] = name end; table.sort(names); return table.concat(names, " ")`
-	runExamples(t, nil, decl.Grants{}, []example{
+	runExamples(t, nil, backend.Grants{}, []example{
 		{fmt.Sprintf(list, "io"), `"close flush input lines open output popen read stderr stdin stdout tmpfile type write"`},
 		{fmt.Sprintf(list, "os"), `"clock date difftime execute exit getenv remove rename time tmpname"`},
 		{fmt.Sprintf(list, "package"), `"loaded path preload"`},

@@ -6,13 +6,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
 func TestCallingBuiltins(t *testing.T) {
-	runExamples(t, nil, decl.Grants{}, []example{
+	runExamples(t, nil, backend.Grants{}, []example{
 		{`return t.options("p")`, `["p",10,null]`},
 		{`return t.options("p", 3)`, `["p",3,null]`},
 		{`return t.options("p", nil)`, `["p",10,null]`},
@@ -35,7 +35,7 @@ func TestCallingBuiltins(t *testing.T) {
 }
 
 func TestMisspeltNamesGetAHint(t *testing.T) {
-	runExamples(t, nil, decl.Grants{}, []example{
+	runExamples(t, nil, backend.Grants{}, []example{
 		{`json.encod(t.box().siz)`, `!main.lua:1:22: …field 'encod'…did you mean "encode"?` + "\njson has"},
 		{`local j = require("json"); j.decod("1")`, `!did you mean "decode"?`},
 		{`t.box():gorw()`, `!did you mean "grow"?…a t.Box has size, grow`},
@@ -71,7 +71,7 @@ func TestErrors(t *testing.T) {
 		{"\nt.broken()", "t.broken: broken", 2, false},
 		{"\nreturn t.broken()", "t.broken: broken", 2, false},
 	} {
-		_, err := newHost(t, nil, decl.Grants{}).eval(e.body)
+		_, err := newHost(t, nil, backend.Grants{}).eval(e.body)
 		got, ok := err.(*builtin.Error)
 		if !ok || got.Message != e.message || got.At.File != "main.lua" || got.At.Line != e.line || got.Deliberate != e.deliberate {
 			t.Errorf("%s\n got %#v\nwant %+v", e.body, err, e)
@@ -83,14 +83,14 @@ func TestErrors(t *testing.T) {
 }
 
 func TestTracebackReachesThroughABuiltin(t *testing.T) {
-	_, err := newHost(t, nil, decl.Grants{}).eval("local function inner() error('x') end\nt.call(function()\ninner()\nend)")
+	_, err := newHost(t, nil, backend.Grants{}).eval("local function inner() error('x') end\nt.call(function()\ninner()\nend)")
 	if got := err.(*builtin.Error).Traceback; !containsAll(got, "main.lua:1: in inner…main.lua:3…main.lua:2") {
 		t.Error(got)
 	}
 }
 
 func TestCatchingErrors(t *testing.T) {
-	runExamples(t, nil, decl.Grants{}, []example{
+	runExamples(t, nil, backend.Grants{}, []example{
 		{`return {pcall(function() t.broken() end)}`, `[false,"main.lua:1: t.broken: broken"]`},
 		{`local own = {}; local _, e = pcall(t.call, function() error(own) end); return e == own`, `true`},
 		{`return {pcall(t.call, function() error("why", 0) end)}`, `[false,"why"]`},
@@ -108,7 +108,7 @@ func TestLimitsCannotBeCaught(t *testing.T) {
 	} {
 		for _, catch := range []string{`pcall(function() %s end)`, `coroutine.resume(coroutine.create(function() %s end))`} {
 			body := fmt.Sprintf(catch, failing) + "; return 1"
-			_, err := newHost(t, nil, decl.Grants{}).eval(body)
+			_, err := newHost(t, nil, backend.Grants{}).eval(body)
 			if _, limit := errors.AsType[*builtin.LimitError](err); !limit {
 				t.Errorf("%s: got %v", body, err)
 			}
@@ -125,7 +125,7 @@ func TestLoadErrorsHaveAColumn(t *testing.T) {
 		"if true then\n    local n = {} .. 1\nend":  "main.lua:2:5",
 		"local s = 'error'; error('no key is set')": "main.lua:1:20",
 	} {
-		err := newHost(t, nil, decl.Grants{}).load(source)
+		err := newHost(t, nil, backend.Grants{}).load(source)
 		if got, ok := err.(*builtin.Error); !ok || got.At.String() != want {
 			t.Errorf("%q: got %#v, want %s", source, err, want)
 		}
@@ -133,7 +133,7 @@ func TestLoadErrorsHaveAColumn(t *testing.T) {
 }
 
 func TestProgram(t *testing.T) {
-	h := newHost(t, map[string]string{"lib.lua": "function from_lib() end"}, decl.Grants{})
+	h := newHost(t, map[string]string{"lib.lua": "function from_lib() end"}, backend.Grants{})
 	testkit.Must(t, h.load(`-- Tools.
 
 require("lib")
@@ -151,7 +151,7 @@ apple = function() end`))
 	if got := strings.Join(names, " "); got != "zebra=zebra one=one two=two apple=apple" || h.program.Doc != "Tools." {
 		t.Errorf("functions %s, doc %q", got, h.program.Doc)
 	}
-	if sig := h.function("zebra").Signature(); sig.Doc != "Adds." || sig.Params[0].Type.JSON != "integer" || sig.Source != (decl.Span{File: "main.lua", First: 4, Last: 6}) {
+	if sig := h.function("zebra").Signature(); sig.Doc != "Adds." || sig.Params[0].Type.JSON != "integer" || sig.Source != (backend.Span{File: "main.lua", First: 4, Last: 6}) {
 		t.Errorf("%+v", sig)
 	}
 }

@@ -3,8 +3,8 @@ package lua
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func (in *interpreter) openObjects() {

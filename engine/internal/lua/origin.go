@@ -6,7 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // An origin is what a table made from Go's data cannot say by itself: whether

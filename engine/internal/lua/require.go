@@ -11,9 +11,9 @@ import (
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
-	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 // A loader is require, dofile and loadfile.

@@ -3,7 +3,7 @@ package lua
 import (
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 )
 
 func TestRequire(t *testing.T) {
@@ -24,7 +24,7 @@ func TestRequire(t *testing.T) {
 		"malformed.lua": "\nlocal = 1",
 		"failing.lua":   "tries = (tries or 0) + 1\nif tries == 1 then error({code = 1}) end\nreturn tries",
 		"wrong.lua":     "\n\nlocal x = {} + 1",
-	}, decl.Grants{}, []example{
+	}, backend.Grants{}, []example{
 		{`return {require("counted") == require("counted"), package.loaded.counted, runs}`, `[true,{"name":"counted"},1]`},
 		{`require("counted"); package.loaded.counted = nil; require("counted"); return runs`, `2`},
 		{`return {require("silent"), require("silent"), runs}`, `[true,true,1]`},

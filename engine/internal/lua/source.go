@@ -9,8 +9,8 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/engine/internal/lua/luadoc"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // A source is a compiled file.
@@ -35,7 +35,7 @@ func (in *interpreter) compile(file script.File) (*source, *builtin.Error) {
 	if syntax, ok := errors.AsType[*lua51.SyntaxError](err); ok {
 		return nil, &builtin.Error{
 			Message: strings.TrimSpace(syntax.Message + "\n" + syntax.Hint),
-			At:      decl.Position{File: file.Name, Line: syntax.Line, Col: syntax.Column},
+			At:      backend.Position{File: file.Name, Line: syntax.Line, Col: syntax.Column},
 		}
 	}
 	in.sources[file.Name] = &source{File: file, chunk: chunk}
@@ -44,8 +44,8 @@ func (in *interpreter) compile(file script.File) (*source, *builtin.Error) {
 
 // position adds a column to what the interpreter knows: that of the first of
 // names that is on the line, or else of the line's start.
-func (in *interpreter) position(file string, line int, names ...string) decl.Position {
-	at := decl.Position{File: file, Line: line}
+func (in *interpreter) position(file string, line int, names ...string) backend.Position {
+	at := backend.Position{File: file, Line: line}
 	if src := in.sources[file]; src != nil {
 		for _, name := range append(names, "") {
 			if at.Col = src.scanned().Column(line, name); at.Col > 0 {

@@ -8,9 +8,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/testkit"
-	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 // Each of these waits once, and then returns "ok".
@@ -43,7 +43,7 @@ func (h *host) start(ctx context.Context, name string) <-chan answer {
 
 // startWaiting returns once a call of body is inside t.wait.
 func startWaiting(ctx context.Context, t *testing.T, body string) (*host, <-chan answer) {
-	h := newHost(t, map[string]string{"slow.lua": `runs = (runs or 0) + 1; t.wait(); return "ok"`}, decl.Grants{})
+	h := newHost(t, map[string]string{"slow.lua": `runs = (runs or 0) + 1; t.wait(); return "ok"`}, backend.Grants{})
 	testkit.Must(t, h.load("function slow() "+body+" end\nfunction quick() return runs or 1 end"))
 	done := h.start(ctx, "slow")
 	select {

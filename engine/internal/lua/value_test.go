@@ -8,14 +8,14 @@ import (
 	lua "github.com/yuin/gopher-lua"
 	"pgregory.net/rapid"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/testkit"
-	"github.com/mcpscript/mcpscript/internal/value"
 )
 
 func TestValuesLeavingLua(t *testing.T) {
-	runExamples(t, nil, decl.Grants{}, []example{
+	runExamples(t, nil, backend.Grants{}, []example{
 		{`return`, `null`},
 		{`return {1, 2.5, 3.0, -0.0, "a", true, 2^53, 2^64, 1e30}`, `[1,2.5,3,0,"a",true,9007199254740992,18446744073709551616,1e+30]`},
 		{`return {z = 1, a = 2, m = {y = 1, b = 2}}`, `{"z":1,"a":2,"m":{"y":1,"b":2}}`},
@@ -45,7 +45,7 @@ func TestValuesLeavingLua(t *testing.T) {
 
 func TestValuesEnteringLua(t *testing.T) {
 	const row = `local r = json.decode('{"a":null,"b":1,"c":null,"d":[null,2]}'); `
-	runExamples(t, nil, decl.Grants{}, []example{
+	runExamples(t, nil, backend.Grants{}, []example{
 		{row + `return r`, `{"a":null,"b":1,"c":null,"d":[null,2]}`},
 		{row + `return {r.a == nil, r.d[1] == json.null, #r.d, tostring(json.null)}`, `[true,true,2,"null"]`},
 		{row + `local n = 0; for _ in pairs(r) do n = n + 1 end; return n`, `2`},
@@ -73,7 +73,7 @@ func TestRecordsChangeIndependently(t *testing.T) {
 		local function keys(t) local all = ""; for k in pairs(t) do all = all .. k end; return all end
 		return {json.encode({a, b, c, d}) == json.encode({a, b, c, d}), keys(a), keys(b), keys(d), a, b, c, d}`
 	const want = `[true,"yz","xyw","xy",{"y":5,"z":6},{"x":8,"y":2,"w":7},{"x":2,"y":3},{"x":1,"y":2}]`
-	runExamples(t, nil, decl.Grants{}, []example{
+	runExamples(t, nil, backend.Grants{}, []example{
 		{`local function new() return {x = 1, y = 2} end; local a, b, c, d = new(), new(), new(), new()` + change, want},
 		{`local a, b, c, d = unpack(json.decode("[" .. ('{"x":1,"y":2}'):rep(4, ",") .. "]"))` + change, want},
 		{`local r = {x = 1, y = 2}; r.x = 3; return r`, `{"x":3,"y":2}`},

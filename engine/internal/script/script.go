@@ -2,7 +2,7 @@
 package script
 
 import (
-	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // A Language is an interpreter.

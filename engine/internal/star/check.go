@@ -8,7 +8,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 func check(source script.File, modules []*builtin.Module, _ ...script.File) []*builtin.Error {

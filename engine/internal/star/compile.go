@@ -13,9 +13,9 @@ import (
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 // A file is a compiled source, with what the compiler does not keep.
@@ -78,7 +78,7 @@ func fileDoc(tree *syntax.File, text string) string {
 func posOf(p syntax.Position) pysrc.Pos { return pysrc.Pos{Line: int(p.Line), Col: int(p.Col)} }
 
 func (f *file) errorAt(pos pysrc.Pos, cause, advice string) *builtin.Error {
-	return &builtin.Error{Message: withAdvice(cause, advice), At: decl.Position{File: f.Name, Line: pos.Line, Col: pos.Col}}
+	return &builtin.Error{Message: withAdvice(cause, advice), At: backend.Position{File: f.Name, Line: pos.Line, Col: pos.Col}}
 }
 
 func withAdvice(cause, advice string) string {

@@ -10,8 +10,8 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // A failure is the error of fail().
@@ -22,8 +22,8 @@ func (f failure) Error() string { return string(f) }
 // A builtinError comes from a declared builtin, which gives its own advice.
 type builtinError struct{ error }
 
-func positionOf(p syntax.Position) decl.Position {
-	return decl.Position{File: p.Filename(), Line: int(p.Line), Col: int(p.Col)}
+func positionOf(p syntax.Position) backend.Position {
+	return backend.Position{File: p.Filename(), Line: int(p.Line), Col: int(p.Col)}
 }
 
 // scriptError converts an error that came out of the interpreter.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/mcpscript/mcpscript/bindings"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // A host stands where the engine does, with a few builtins of each kind.
@@ -133,7 +133,7 @@ func (h *host) function(text string) builtin.Function {
 
 // call returns fn's result as JSON.
 func (h *host) call(ctx context.Context, fn builtin.Function, args ...value.Field) (string, error) {
-	c, err := builtin.Begin(ctx, h.script, &decl.Request{Name: "tool"}, nil)
+	c, err := builtin.Begin(ctx, h.script, &backend.Request{Name: "tool"}, nil)
 	if err != nil {
 		return "", err
 	}

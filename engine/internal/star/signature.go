@@ -6,8 +6,8 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 func (f *function) Signature() builtin.Signature {
@@ -36,7 +36,7 @@ func (f *function) Signature() builtin.Signature {
 }
 
 // span returns fn's lines, with the comment above it.
-func (f *file) span(fn *starlark.Function) decl.Span {
+func (f *file) span(fn *starlark.Function) backend.Span {
 	start := posOf(fn.Position())
 	line, first := 0, 1
 	for text := range strings.Lines(f.Text) {
@@ -47,5 +47,5 @@ func (f *file) span(fn *starlark.Function) decl.Span {
 			first = line + 1
 		}
 	}
-	return decl.Span{File: f.Name, First: first, Last: f.lastLines[start]}
+	return backend.Span{File: f.Name, First: first, Last: f.lastLines[start]}
 }

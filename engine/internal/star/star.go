@@ -12,8 +12,8 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/scriptname"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
 // Language returns Starlark, for the engine.

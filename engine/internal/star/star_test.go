@@ -9,10 +9,10 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/value"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func TestSignature(t *testing.T) {
@@ -38,7 +38,7 @@ def f(
 `).Signature()
 	type typed = builtin.Annotation
 	want := builtin.Signature{
-		Name: "f", Doc: "Do it.", Open: true, Source: decl.Span{File: "t.star", First: 2, Last: 19},
+		Name: "f", Doc: "Do it.", Open: true, Source: backend.Span{File: "t.star", First: 2, Last: 19},
 		Params: []builtin.ScriptParam{
 			{Name: "a", Type: &typed{JSON: "object", Elem: &typed{JSON: "array", Elem: &typed{JSON: "number"}}}},
 			{Name: "b", Type: &typed{JSON: "string", Enum: value.Strings([]string{"x", "y"})}, Optional: true, Doc: "the second, at length"},
@@ -194,7 +194,7 @@ func BenchmarkCall(b *testing.B) {
 		b.Run(bench.name, func(b *testing.B) {
 			h := newHost(b)
 			fn, args := h.function(bench.text), value.Dict{value.F("a", value.Int(1)), value.F("b", value.Int(2))}
-			c, err := builtin.Begin(b.Context(), h.script, &decl.Request{}, nil)
+			c, err := builtin.Begin(b.Context(), h.script, &backend.Request{}, nil)
 			var out []byte
 			b.ReportAllocs()
 			for b.Loop() {

@@ -8,9 +8,9 @@ import (
 
 	"go.starlark.net/starlark"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 const (
@@ -97,11 +97,11 @@ func (t *thread) poll() {
 	}
 }
 
-func (t *thread) Caller() decl.Position {
+func (t *thread) Caller() backend.Position {
 	for depth := range t.CallStackDepth() {
 		if pos := t.CallFrame(depth).Pos; pos.Line > 0 {
 			return positionOf(pos)
 		}
 	}
-	return decl.Position{}
+	return backend.Position{}
 }

@@ -1,6 +1,6 @@
 package child
 
-import "github.com/mcpscript/mcpscript/internal/process"
+import "github.com/mcpscript/mcpscript/internal/sys/process"
 
 // setBackstop bounds the process in case the server is too busy to. It is loose
 // because the system also counts thread stacks and pages that Go has given back.

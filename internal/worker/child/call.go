@@ -5,25 +5,25 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/textfile"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
 // maxFrame keeps a result within a frame's length when there is no line limit.
 const maxFrame = 1 << 30
 
-// A call is one request. It is the script's decl.Client.
+// A call is one request. It is the script's backend.Client.
 type call struct {
 	worker  *worker
 	id      uint64
-	request decl.Request
+	request backend.Request
 	ctx     context.Context
 	cancel  context.CancelFunc
 	started atomic.Bool
-	alone   bool               // no other call was running when it came
-	answers chan []decl.Answer // made by Ask, under worker.mu
+	alone   bool                  // no other call was running when it came
+	answers chan []backend.Answer // made by Ask, under worker.mu
 }
 
 func (w *worker) newCall(f link.Frame) *call {
@@ -38,13 +38,13 @@ func (w *worker) newCall(f link.Frame) *call {
 
 func (c *call) run() {
 	w := c.worker
-	var outcome decl.Outcome
+	var outcome backend.Outcome
 	if c.started.Store(true); c.ctx.Err() == nil {
 		outcome = w.engine.Run(c.ctx, &c.request, c)
 	}
 	// Of a stopped call, the server only wants to know that it has ended.
 	if c.ctx.Err() != nil {
-		outcome = decl.Outcome{}
+		outcome = backend.Outcome{}
 	}
 	c.cancel()
 	w.mu.Lock()
@@ -52,7 +52,7 @@ func (c *call) run() {
 	alone := len(w.calls) == 0 && c.alone
 	w.mu.Unlock()
 	if err := w.checkSize("result", len(outcome.Result)+len(outcome.Meta)); err != nil {
-		outcome.Failure = &decl.Failure{Message: fmt.Sprintf("%.200s: %v", c.request.Name, err)}
+		outcome.Failure = &backend.Failure{Message: fmt.Sprintf("%.200s: %v", c.request.Name, err)}
 	} else if outcome.Failure != nil {
 		outcome.Failure.Message = shorten(outcome.Failure.Message)
 	}
@@ -88,12 +88,12 @@ func (c *call) report(m link.Message) {
 	c.worker.out.Send(m)
 }
 
-func (c *call) Progress(p decl.Progress) {
+func (c *call) Progress(p backend.Progress) {
 	p.Message = shorten(p.Message)
 	c.report(link.EncodeProgress(c.id, p))
 }
 
-func (c *call) Log(level decl.Level, message string) {
+func (c *call) Log(level backend.Level, message string) {
 	c.report(link.EncodeLog(c.id, level, shorten(message)))
 }
 
@@ -103,7 +103,7 @@ func (c *call) WaitForRoom() { c.worker.out.WaitForRoom() }
 
 func (c *call) Stopping() { c.worker.out.Send(link.Signal(link.Stopping, c.id)) }
 
-func (c *call) Ask(ctx context.Context, questions []decl.Question) ([]decl.Answer, error) {
+func (c *call) Ask(ctx context.Context, questions []backend.Question) ([]backend.Answer, error) {
 	size := 0
 	for _, q := range questions {
 		size += len(q.Key) + len(q.Params)
@@ -111,7 +111,7 @@ func (c *call) Ask(ctx context.Context, questions []decl.Question) ([]decl.Answe
 	if err := c.worker.checkSize("question", size); err != nil {
 		return nil, err
 	}
-	round := make(chan []decl.Answer, 1)
+	round := make(chan []backend.Answer, 1)
 	c.worker.mu.Lock()
 	c.answers = round
 	c.worker.mu.Unlock()
@@ -127,7 +127,7 @@ func (c *call) Ask(ctx context.Context, questions []decl.Question) ([]decl.Answe
 	}
 }
 
-func (c *call) answer(answers []decl.Answer) {
+func (c *call) answer(answers []backend.Answer) {
 	c.worker.mu.Lock()
 	defer c.worker.mu.Unlock()
 	if c.answers != nil {

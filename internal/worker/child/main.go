@@ -13,10 +13,10 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/engine"
-	"github.com/mcpscript/mcpscript/internal/gcpace"
-	"github.com/mcpscript/mcpscript/internal/grant"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/process"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/sys/gcpace"
+	"github.com/mcpscript/mcpscript/internal/sys/process"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 

@@ -3,14 +3,14 @@ package link
 import (
 	"math"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 )
 
 // Signal encodes a frame that has no body.
 func Signal(kind Kind, call uint64) Message { return begin(kind, call, 0).end(nil) }
 
 // EncodeRequest keeps r.Arguments, and copies the rest of r.
-func EncodeRequest(call uint64, r *decl.Request) Message {
+func EncodeRequest(call uint64, r *backend.Request) Message {
 	const numbers = 32
 	room := numbers + len(r.Name) + len(r.ID) + len(r.Revision) +
 		len(r.Meta) + len(r.Client) + len(r.Capabilities)
@@ -21,18 +21,18 @@ func EncodeRequest(call uint64, r *decl.Request) Message {
 }
 
 // Request decodes a Request frame.
-func (f Frame) Request() decl.Request {
+func (f Frame) Request() backend.Request {
 	d := decoder(f.body)
-	return decl.Request{
-		Method: decl.Method(d.number()), Features: decl.Features(d.number()),
-		LogLevel: decl.Level(d.number()), WantsProgress: d.number() != 0,
+	return backend.Request{
+		Method: backend.Method(d.number()), Features: backend.Features(d.number()),
+		LogLevel: backend.Level(d.number()), WantsProgress: d.number() != 0,
 		Name: d.text(), ID: d.text(), Revision: d.text(),
 		Meta: d.bytes(), Client: d.bytes(), Capabilities: d.bytes(), Arguments: d.bytes(),
 	}
 }
 
 // EncodeOutcome keeps o.Result.
-func EncodeOutcome(call uint64, o decl.Outcome) Message {
+func EncodeOutcome(call uint64, o backend.Outcome) Message {
 	e := begin(Done, call, 3).flag(o.Failure != nil)
 	if f := o.Failure; f != nil {
 		return e.number(uint64(f.Kind)).text(f.Message).text(f.Question).end(nil)
@@ -41,36 +41,36 @@ func EncodeOutcome(call uint64, o decl.Outcome) Message {
 }
 
 // Outcome decodes a Done frame.
-func (f Frame) Outcome() decl.Outcome {
+func (f Frame) Outcome() backend.Outcome {
 	d := decoder(f.body)
 	if failed := d.number() != 0; failed {
-		return decl.Outcome{Failure: &decl.Failure{Kind: decl.FailureKind(d.number()), Message: d.text(), Question: d.text()}}
+		return backend.Outcome{Failure: &backend.Failure{Kind: backend.FailureKind(d.number()), Message: d.text(), Question: d.text()}}
 	}
 	meta := d.bytes()
-	return decl.Outcome{Meta: meta, Result: d[:len(d):len(d)]}
+	return backend.Outcome{Meta: meta, Result: d[:len(d):len(d)]}
 }
 
 // EncodeProgress encodes a Progress frame.
-func EncodeProgress(call uint64, p decl.Progress) Message {
+func EncodeProgress(call uint64, p backend.Progress) Message {
 	return begin(Progress, call, 24+len(p.Message)).
 		number(math.Float64bits(p.Done)).number(math.Float64bits(p.Total)).text(p.Message).end(nil)
 }
 
 // Progress decodes a Progress frame.
-func (f Frame) Progress() decl.Progress {
+func (f Frame) Progress() backend.Progress {
 	d := decoder(f.body)
-	return decl.Progress{Done: math.Float64frombits(d.number()), Total: math.Float64frombits(d.number()), Message: d.text()}
+	return backend.Progress{Done: math.Float64frombits(d.number()), Total: math.Float64frombits(d.number()), Message: d.text()}
 }
 
 // EncodeLog encodes a Log frame.
-func EncodeLog(call uint64, level decl.Level, message string) Message {
+func EncodeLog(call uint64, level backend.Level, message string) Message {
 	return begin(Log, call, 4+len(message)).number(uint64(level)).text(message).end(nil)
 }
 
 // Log decodes a Log frame.
-func (f Frame) Log() (decl.Level, string) {
+func (f Frame) Log() (backend.Level, string) {
 	d := decoder(f.body)
-	return decl.Level(d.number()), d.text()
+	return backend.Level(d.number()), d.text()
 }
 
 // EncodeChanged encodes a Changed frame.
@@ -80,7 +80,7 @@ func EncodeChanged(what string) Message { return begin(Changed, 0, 0).end([]byte
 func (f Frame) Changed() string { return string(f.body) }
 
 // EncodeQuestions encodes a Questions frame.
-func EncodeQuestions(call uint64, questions []decl.Question) Message {
+func EncodeQuestions(call uint64, questions []backend.Question) Message {
 	e := begin(Questions, call, 0).number(uint64(len(questions)))
 	for _, q := range questions {
 		e = e.text(q.Key).text(q.Method).bytes(q.Params)
@@ -89,17 +89,17 @@ func EncodeQuestions(call uint64, questions []decl.Question) Message {
 }
 
 // Questions decodes a Questions frame.
-func (f Frame) Questions() []decl.Question {
+func (f Frame) Questions() []backend.Question {
 	d := decoder(f.body)
-	questions := make([]decl.Question, d.count())
+	questions := make([]backend.Question, d.count())
 	for i := range questions {
-		questions[i] = decl.Question{Key: d.text(), Method: d.text(), Params: d.bytes()}
+		questions[i] = backend.Question{Key: d.text(), Method: d.text(), Params: d.bytes()}
 	}
 	return questions
 }
 
 // EncodeAnswers encodes an Answers frame.
-func EncodeAnswers(call uint64, answers []decl.Answer) Message {
+func EncodeAnswers(call uint64, answers []backend.Answer) Message {
 	e := begin(Answers, call, 0).number(uint64(len(answers)))
 	for _, a := range answers {
 		e = e.bytes(a.Result).text(a.Error)
@@ -108,11 +108,11 @@ func EncodeAnswers(call uint64, answers []decl.Answer) Message {
 }
 
 // Answers decodes an Answers frame.
-func (f Frame) Answers() []decl.Answer {
+func (f Frame) Answers() []backend.Answer {
 	d := decoder(f.body)
-	answers := make([]decl.Answer, d.count())
+	answers := make([]backend.Answer, d.count())
 	for i := range answers {
-		answers[i] = decl.Answer{Result: d.bytes(), Error: d.text()}
+		answers[i] = backend.Answer{Result: d.bytes(), Error: d.text()}
 	}
 	return answers
 }

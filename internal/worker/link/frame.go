@@ -9,7 +9,7 @@ import (
 	"encoding/binary"
 	"io"
 
-	"github.com/mcpscript/mcpscript/internal/rawpipe"
+	"github.com/mcpscript/mcpscript/internal/sys/rawpipe"
 )
 
 // Kind says what a frame holds.

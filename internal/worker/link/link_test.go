@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 )
 
 func pipe(t *testing.T) (*os.File, *Writer) {
@@ -53,18 +53,18 @@ func TestEveryFieldCrosses(t *testing.T) {
 			}
 			return f
 		}
-		request := rapid.Make[decl.Request]().Draw(t, "request")
+		request := rapid.Make[backend.Request]().Draw(t, "request")
 		sameJSON(t, cross(EncodeRequest(id, &request)).Request(), request)
-		outcome := rapid.Make[decl.Outcome]().Draw(t, "outcome")
+		outcome := rapid.Make[backend.Outcome]().Draw(t, "outcome")
 		if outcome.Failure != nil {
 			outcome.Result, outcome.Meta = nil, nil
 		}
 		sameJSON(t, cross(EncodeOutcome(id, outcome)).Outcome(), outcome)
-		progress := rapid.Make[decl.Progress]().Draw(t, "progress")
+		progress := rapid.Make[backend.Progress]().Draw(t, "progress")
 		sameJSON(t, cross(EncodeProgress(id, progress)).Progress(), progress)
-		questions := rapid.SliceOf(rapid.Make[decl.Question]()).Draw(t, "questions")
+		questions := rapid.SliceOf(rapid.Make[backend.Question]()).Draw(t, "questions")
 		sameJSON(t, cross(EncodeQuestions(id, questions)).Questions(), questions)
-		answers := rapid.SliceOf(rapid.Make[decl.Answer]()).Draw(t, "answers")
+		answers := rapid.SliceOf(rapid.Make[backend.Answer]()).Draw(t, "answers")
 		sameJSON(t, cross(EncodeAnswers(id, answers)).Answers(), answers)
 	})
 }
@@ -75,7 +75,7 @@ func TestKeptFramesOfEverySizeArriveWholeAndInOrder(t *testing.T) {
 	for _, edge := range []int{copySize, bufferSize, 3 << 20} {
 		for size := edge - headerSize - 4; size < edge+4; size += 1 + edge>>18 {
 			for _, result := range [][]byte{bytes.Repeat([]byte{byte(size)}, size), {1}} {
-				w.Send(EncodeOutcome(0, decl.Outcome{Result: result}))
+				w.Send(EncodeOutcome(0, backend.Outcome{Result: result}))
 				sent = append(sent, result)
 			}
 		}
@@ -101,7 +101,7 @@ func TestSentAndDeliveredFramesKeepEachSendersOrder(t *testing.T) {
 	for sender := range senders {
 		go func() {
 			for n := range each {
-				if m := EncodeOutcome(uint64(sender), decl.Outcome{Result: result(n)}); (n+sender)%3 == 0 {
+				if m := EncodeOutcome(uint64(sender), backend.Outcome{Result: result(n)}); (n+sender)%3 == 0 {
 					w.Send(m)
 				} else {
 					w.Deliver(m)
@@ -130,7 +130,7 @@ func TestFinishSaysWhatWasNeverRead(t *testing.T) {
 	if _, err := NewReader(read).Next(); err != nil {
 		t.Fatal(err)
 	}
-	second := w.Send(EncodeOutcome(2, decl.Outcome{Result: make([]byte, 8<<20)}))
+	second := w.Send(EncodeOutcome(2, backend.Outcome{Result: make([]byte, 8<<20)}))
 	third := w.Send(Signal(Cancel, 3))
 	_ = read.Close()
 	from := w.Finish()
@@ -141,7 +141,7 @@ func TestFinishSaysWhatWasNeverRead(t *testing.T) {
 
 func TestSchemasCrossAsWritten(t *testing.T) {
 	const schema = `{"b":"<&>","a":12345678901234567890}`
-	m, err := EncodeReport(Loaded, Report{Catalog: &decl.Catalog{Tools: []decl.Tool{{InputSchema: []byte(schema)}}}})
+	m, err := EncodeReport(Loaded, Report{Catalog: &backend.Catalog{Tools: []backend.Tool{{InputSchema: []byte(schema)}}}})
 	if err != nil {
 		t.Fatal(err)
 	}

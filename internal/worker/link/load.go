@@ -4,21 +4,21 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 )
 
 // An Order is the server's first frame.
 type Order struct {
-	Config    decl.Config
+	Config    backend.Config
 	MaxMemory int64
 	Streams   []string // see grant.Streams
 }
 
 // A Report is the worker's answer to an Order: a Catalog, or why there is none.
 type Report struct {
-	Snapshot *decl.Snapshot
-	Catalog  *decl.Catalog
-	Error    *decl.LoadError
+	Snapshot *backend.Snapshot
+	Catalog  *backend.Catalog
+	Error    *backend.LoadError
 	Other    string // an error that is not in a script
 }
 

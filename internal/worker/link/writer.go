@@ -5,7 +5,7 @@ import (
 	"os"
 	"sync"
 
-	"github.com/mcpscript/mcpscript/internal/rawpipe"
+	"github.com/mcpscript/mcpscript/internal/sys/rawpipe"
 )
 
 const (

@@ -3,7 +3,7 @@ package spawn
 import (
 	"os"
 
-	"github.com/mcpscript/mcpscript/internal/process"
+	"github.com/mcpscript/mcpscript/internal/sys/process"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
 )
 

@@ -7,7 +7,7 @@ import (
 	"os/exec"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/process"
+	"github.com/mcpscript/mcpscript/internal/sys/process"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
 )

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
@@ -54,7 +54,7 @@ func New(list func() []string) *Watcher {
 
 // Add watches what a load read or tried to read. A file that has changed since
 // counts as saved.
-func (w *Watcher) Add(s *decl.Snapshot) {
+func (w *Watcher) Add(s *backend.Snapshot) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for path, data := range s.Files {
@@ -70,7 +70,7 @@ func (w *Watcher) Add(s *decl.Snapshot) {
 }
 
 // Keep stops watching the files that a good load had no use for.
-func (w *Watcher) Keep(s *decl.Snapshot) {
+func (w *Watcher) Keep(s *backend.Snapshot) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	maps.DeleteFunc(w.files, func(path string, _ file) bool {

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/builtin"
-	"github.com/mcpscript/mcpscript/internal/decl"
-	"github.com/mcpscript/mcpscript/internal/suggest"
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
 // A header is the start of a function in the source.
@@ -69,7 +69,7 @@ type Function struct {
 
 // Signature returns what the source says about f.
 func (s *Source) Signature(f Function) builtin.Signature {
-	sig := builtin.Signature{Source: decl.Span{File: s.name, First: f.First, Last: f.Last}}
+	sig := builtin.Signature{Source: backend.Span{File: s.name, First: f.First, Last: f.Last}}
 	for _, name := range f.Params {
 		sig.Params = append(sig.Params, builtin.ScriptParam{Name: name})
 	}
@@ -87,7 +87,7 @@ func (s *Source) Signature(f Function) builtin.Signature {
 	if len(sig.Params) > 0 && sig.Params[0].Name == "self" {
 		sig.Params[0].Err = &builtin.Error{
 			Message: "a method needs self, which no client can send\ndefine the function with a dot, or wrap it in one that calls the method",
-			At:      decl.Position{File: s.name, Line: h.first},
+			At:      backend.Position{File: s.name, Line: h.first},
 		}
 	}
 	return sig
@@ -176,5 +176,5 @@ func (s *Source) param(l commentLine, more []commentLine) builtin.ScriptParam {
 }
 
 func (s *Source) errorAt(l commentLine, message string) *builtin.Error {
-	return &builtin.Error{Message: message, At: decl.Position{File: s.name, Line: l.line, Col: s.column(l.offset)}}
+	return &builtin.Error{Message: message, At: backend.Position{File: s.name, Line: l.line, Col: s.column(l.offset)}}
 }

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/decl"
+	"github.com/mcpscript/mcpscript/internal/backend"
 )
 
 // A Use is one mention of a variable, with what surrounds it.
 type Use struct {
-	At, MemberAt decl.Position
+	At, MemberAt backend.Position
 	Member       string // in name.member
 	SetsMember   bool
 	Probed       bool   // only its presence matters, as in `if name then` and `name or other`
@@ -22,7 +22,7 @@ type Use struct {
 
 // Use describes the mention of name that is nearest to a column of a line.
 func (s *Source) Use(name string, line, column int) Use {
-	use := Use{At: decl.Position{File: s.name, Line: line, Col: column}}
+	use := Use{At: backend.Position{File: s.name, Line: line, Col: column}}
 	found, nearest := -1, len(s.text)
 	first, end := s.onLine(line)
 	for i := first; i < end && nearest > 0; i++ {
@@ -94,8 +94,8 @@ func (s *Source) isProbed(before string, next int) bool {
 
 func (s *Source) isMember(i int) bool { return s.at(i-1) == "." || s.at(i-1) == ":" }
 
-func (s *Source) position(i int) decl.Position {
-	return decl.Position{File: s.name, Line: s.tokens[i].line, Col: s.column(s.tokens[i].offset)}
+func (s *Source) position(i int) backend.Position {
+	return backend.Position{File: s.name, Line: s.tokens[i].line, Col: s.column(s.tokens[i].offset)}
 }
 
 const keywords = " and break do else elseif end false for function goto if in local nil not or repeat return then true until while "

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/lexical"
-	"github.com/mcpscript/mcpscript/internal/textfile"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 // A token's kind is one of these, or else the keyword or symbol itself.

@@ -1,0 +1,21 @@
+package backend
+
+// A test reaches its runner as a tool reaches its client: by a Question. These
+// are the methods. Each one's params are the arguments of the builtin that asks.
+const (
+	TestDir          = "test/dir"
+	TestServe        = "test/serve"
+	TestRequest      = "test/request"
+	TestSkip         = "test/skip"
+	TestOnQuestion   = "test/on_question"
+	TestOnHTTP       = "test/on_http"
+	TestHTTPRequests = "test/http_requests"
+)
+
+// TestProxyVariable names the variable that sends all of a server's HTTP to a
+// test's canned replies. Unlike HTTP_PROXY, it covers loopback too.
+const TestProxyVariable = "MCPSCRIPT_TEST_PROXY"
+
+// TestDirVariable names the variable that tells a server the test's temporary
+// folder. A ported server grants that folder to the script that it forwards to.
+const TestDirVariable = "MCPSCRIPT_TEST_DIR"

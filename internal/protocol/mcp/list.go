@@ -1,0 +1,112 @@
+package mcp
+
+import (
+	"encoding/base64"
+	"slices"
+	"strconv"
+
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+)
+
+func (r *request) listTools() *jsonrpc.Error {
+	v := r.session.server.view()
+	return replyPage(r, v.everHad&tools != 0, "tools", v.Tools, r.rev.tool)
+}
+
+func (r *request) listPrompts() *jsonrpc.Error {
+	v := r.session.server.view()
+	return replyPage(r, v.everHad&prompts != 0, "prompts", v.Prompts, r.rev.prompt)
+}
+
+func (r *request) listResources() *jsonrpc.Error {
+	v := r.session.server.view()
+	plain := slices.DeleteFunc(slices.Clone(v.Resources), isTemplate)
+	return replyPage(r, v.everHad&resources != 0, "resources", plain, r.rev.resource)
+}
+
+func (r *request) listTemplates() *jsonrpc.Error {
+	v := r.session.server.view()
+	templates := slices.DeleteFunc(slices.Clone(v.Resources), func(res backend.Resource) bool { return !isTemplate(res) })
+	return replyPage(r, v.everHad&resources != 0, "resourceTemplates", templates, r.rev.resource)
+}
+
+func isTemplate(res backend.Resource) bool { return len(res.Variables) > 0 }
+
+func replyPage[T any](r *request, offered bool, member string, items []T, encode func(object, *T) object) *jsonrpc.Error {
+	// Hosts on the older revisions ask for every list, whatever the capabilities say.
+	if !offered && r.rev.has(stateless) {
+		return unknownMethod("this server declares nothing for %s", r.Method)
+	}
+	start := 0
+	if cursor := r.Param("cursor"); cursor != nil {
+		var ok bool
+		if start, ok = parseCursor(member, cursor); !ok {
+			return jsonrpc.InvalidParams(`"cursor" is not one that %s gave: leave it out to start again`, r.Method)
+		}
+	}
+	var page array
+	var item object
+	next := start
+	for ; next < len(items) && next-start < limits.PageItems && len(page) < limits.LineBytes/2; next++ {
+		item = encode(item[:0], &items[next])
+		page = page.add(item.end())
+	}
+	result := object{}.raw(member, page.end())
+	if next < len(items) {
+		result = result.text("nextCursor", base64.RawURLEncoding.EncodeToString([]byte(member+strconv.Itoa(next))))
+	}
+	return r.reply(result.end(), sameForAll)
+}
+
+// parseCursor takes an empty cursor as the start, since some clients send one.
+func parseCursor(member string, cursor []byte) (start int, ok bool) {
+	text, ok := jsonrpc.String(cursor)
+	if text == "" {
+		return 0, ok
+	}
+	plain, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || len(plain) < len(member) || string(plain[:len(member)]) != member {
+		return 0, false
+	}
+	start, err = strconv.Atoi(string(plain[len(member):]))
+	return start, err == nil && start > 0
+}
+
+func (rev *revision) tool(o object, t *backend.Tool) object {
+	o = o.text("name", t.Name).textIf(rev.has(titles), "title", t.Title).
+		optional("description", t.Description).raw("inputSchema", t.InputSchema)
+	if rev.content.Has(backend.Structured) {
+		o = o.raw("outputSchema", t.OutputSchema)
+	}
+	hints := object{}.textIf(!rev.has(titles), "title", t.Title).
+		flag("readOnlyHint", t.ReadOnly).flag("destructiveHint", t.Destructive).
+		flag("idempotentHint", t.Idempotent).flag("openWorldHint", t.OpenWorld)
+	if len(hints) > 0 && rev.has(toolAnnotations) {
+		o = o.raw("annotations", hints.end())
+	}
+	return o
+}
+
+func (rev *revision) prompt(o object, p *backend.Prompt) object {
+	o = o.text("name", p.Name).textIf(rev.has(titles), "title", p.Title).optional("description", p.Description)
+	var arguments array
+	for _, a := range p.Arguments {
+		argument := object{}.text("name", a.Name).optional("description", a.Description).flag("required", &a.Required)
+		arguments = arguments.add(argument.end())
+	}
+	if len(arguments) > 0 {
+		o = o.raw("arguments", arguments.end())
+	}
+	return o
+}
+
+func (rev *revision) resource(o object, res *backend.Resource) object {
+	member := "uri"
+	if isTemplate(*res) {
+		member = "uriTemplate"
+	}
+	return o.text(member, res.URI).text("name", res.Name).textIf(rev.has(titles), "title", res.Title).
+		optional("description", res.Description).optional("mimeType", res.MIMEType)
+}

@@ -1,0 +1,192 @@
+package streamhttp
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
+)
+
+// An exchange is one POST: a message or a batch, and all that it gives rise to.
+type exchange struct {
+	server    *Server
+	w         *response
+	r         *http.Request
+	message   *jsonrpc.Message
+	revision  string // from the header
+	stateless bool
+	session   *mcp.Session
+}
+
+func (s *Server) post(w *response, r *http.Request, revision string) *refusal {
+	in := body{quota: &s.bodies}
+	defer in.release()
+	if why := in.read(w, r); why != nil {
+		return why
+	}
+	e := exchange{server: s, w: w, r: r, message: jsonrpc.Parse(in.message()), revision: revision, stateless: mcp.IsStateless(revision)}
+	why := e.serve()
+	if why != nil && (e.message.IsRequest() || e.message.Invalid != nil) {
+		why.id = e.message.ID
+	}
+	return why
+}
+
+func (e *exchange) serve() *refusal {
+	s := e.server
+	if why := e.checkHeaders(); why != nil {
+		return why
+	}
+	slots, what, count := &s.requests, "requests", countRequests(e.message)
+	if e.listens() {
+		if !acceptsStream(e.r) {
+			return needsStream()
+		}
+		slots, what = &s.streams, "streams"
+	}
+	if count > 0 && !slots.take(count) {
+		return busy(what)
+	}
+	defer slots.add(-count)
+
+	switch {
+	case e.stateless || e.message.Invalid != nil:
+		e.session = s.mcp.NewSession(e.revision)
+		defer e.session.Close()
+	case e.opens():
+		e.session = s.mcp.NewSession(e.revision) // answer keeps or closes it
+	default:
+		known, why := s.sessions.acquire(header(e.r, sessionHeader))
+		if why != nil {
+			return why
+		}
+		defer s.sessions.release(known)
+		e.session = known.Session
+	}
+	e.run()
+	return nil
+}
+
+func (e *exchange) opens() bool {
+	return !e.stateless && e.message.Method == "initialize" && e.message.IsRequest()
+}
+
+func (e *exchange) listens() bool { return e.stateless && e.message.Method == "subscriptions/listen" }
+
+func countRequests(m *jsonrpc.Message) (count int) {
+	if m.IsRequest() {
+		return 1
+	}
+	for _, member := range m.Batch {
+		count += countRequests(member)
+	}
+	return count
+}
+
+// run returns once the message is finished, even when the client has gone, so
+// that a request counts for as long as it runs.
+func (e *exchange) run() {
+	s := e.server
+	box := s.newOutbox(e.message.ID)
+	defer box.close()
+	if e.message.Batch != nil {
+		go e.session.Handle(e.message, box) // later members may wait for the output of earlier ones to be written
+	} else {
+		e.session.Handle(e.message, box)
+	}
+
+	var gone <-chan struct{}
+	if e.stateless { // before, a disconnect was not a cancellation
+		gone = e.r.Context().Done()
+	}
+	stop := s.stopping
+	if e.listens() {
+		stop = s.draining
+	}
+	quiet := time.NewTicker(s.keepAlive)
+	defer quiet.Stop()
+	for {
+		select {
+		case <-box.arrived:
+			d := box.take()
+			if e.deliver(d); d.finished {
+				return
+			}
+			box.written(d)
+			e.session.Resume()
+		case <-quiet.C:
+			if !e.opens() && acceptsStream(e.r) {
+				e.w.comment()
+			}
+		case <-gone: // which a failed write leads to as well
+			gone = nil
+			e.session.Cancel(e.message.ID)
+		case <-stop:
+			stop = nil
+			e.session.Close()
+		}
+	}
+}
+
+func (e *exchange) deliver(d delivery) {
+	for _, message := range d.messages {
+		switch {
+		case !acceptsStream(e.r):
+			e.decline(message, needsStream().err.Message)
+		case e.r.Context().Err() != nil:
+			e.decline(message, "it has closed the connection")
+		default:
+			e.w.event(message)
+		}
+	}
+	if d.finished {
+		e.answer(d.answer, d.code)
+	} else if e.w.streaming {
+		e.w.flush()
+	}
+}
+
+// decline fails a question that cannot reach the client, rather than leave the
+// call to wait for its timeout.
+func (e *exchange) decline(message []byte, why string) {
+	if question := jsonrpc.Parse(message); question.IsRequest() {
+		failure := jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: why}
+		_, _ = e.session.Exchange(context.Background(), failure.Answer(question.ID), nil) // a response has no answer
+	}
+}
+
+func (e *exchange) answer(answer []byte, code int) {
+	if e.opens() && code == 0 {
+		e.w.Header().Set(sessionHeader, e.server.sessions.add(e.session))
+	} else if e.opens() {
+		e.session.Close()
+	}
+	switch {
+	case answer != nil && e.w.streaming:
+		e.w.event(answer)
+	case answer != nil:
+		e.w.json(e.status(code), answer)
+	case e.w.streaming, countRequests(e.message) > 0 && acceptsStream(e.r):
+		e.w.comment() // a cancelled request has no answer, which only a stream can say
+	default:
+		e.w.whole(http.StatusAccepted, nil)
+	}
+}
+
+// status is 200 for an error unless the specification names another, since
+// clients take any other for a failure of the transport.
+func (e *exchange) status(code int) int {
+	switch {
+	case e.message.Invalid != nil:
+		return http.StatusBadRequest
+	case !e.stateless:
+		return http.StatusOK
+	case code == jsonrpc.CodeUnknownMethod:
+		return http.StatusNotFound
+	case code == mcp.CodeMissingCapability, code == jsonrpc.CodeInvalidParams && !mcp.DescribesClient(e.message):
+		return http.StatusBadRequest
+	}
+	return http.StatusOK
+}

@@ -1,0 +1,113 @@
+package streamhttp
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+)
+
+// stride is how much of a body must move within the stall time.
+const stride = 64 << 10
+
+// A refusal is an HTTP error, with a JSON-RPC error as its body.
+type refusal struct {
+	status int
+	err    *jsonrpc.Error
+	id     []byte
+}
+
+func refusef(status int, format string, args ...any) *refusal {
+	code := jsonrpc.CodeInvalidRequest
+	if status >= http.StatusInternalServerError {
+		code = jsonrpc.CodeInternal
+	}
+	return &refusal{status: status, err: &jsonrpc.Error{Code: code, Message: fmt.Sprintf(format, args...)}}
+}
+
+func busy(what string) *refusal {
+	return refusef(http.StatusServiceUnavailable, "the server has too many %s, and did not run this one: try again", what)
+}
+
+// A response is written whole or as a stream of events, and gives up on a
+// client that stops reading.
+type response struct {
+	http.ResponseWriter
+	stall     time.Duration
+	draining  <-chan struct{}
+	streaming bool
+	broken    bool
+}
+
+func (w *response) control() *http.ResponseController {
+	return http.NewResponseController(w.ResponseWriter)
+}
+
+func (w *response) refuse(why *refusal) {
+	if why.status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "1")
+	}
+	w.json(why.status, why.err.Answer(why.id))
+}
+
+func (w *response) json(status int, body []byte) {
+	w.Header()["Content-Type"] = []string{jsonType}
+	w.whole(status, body)
+}
+
+func (w *response) whole(status int, body []byte) {
+	w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+	w.begin(status)
+	w.send(body)
+}
+
+func (w *response) begin(status int) {
+	select {
+	case <-w.draining:
+		w.Header().Set("Connection", "close")
+	default:
+	}
+	w.WriteHeader(status)
+}
+
+// stream makes the response an event stream, unless it is one already.
+func (w *response) stream() {
+	if !w.streaming {
+		w.streaming = true
+		w.Header().Set("Content-Type", streamType)
+		w.Header().Set("Cache-Control", "no-cache, no-transform")
+		w.Header().Set("X-Accel-Buffering", "no")
+		w.begin(http.StatusOK)
+	}
+}
+
+// event sends a message, which is one line. It has no id, since a stream cannot
+// be resumed.
+func (w *response) event(message []byte) {
+	w.stream()
+	w.send([]byte("event: message\ndata: "))
+	w.send(message)
+	w.send([]byte("\n\n"))
+}
+
+// comment shows the client and its proxies that the stream is alive.
+func (w *response) comment() {
+	w.stream()
+	w.send([]byte(":\n\n"))
+	w.flush()
+}
+
+func (w *response) flush() {
+	w.broken = w.broken || w.control().Flush() != nil
+}
+
+// send renews the deadline even for no data, since the headers are still to go.
+func (w *response) send(data []byte) {
+	for more := true; more && !w.broken; more = len(data) > 0 {
+		_ = w.control().SetWriteDeadline(time.Now().Add(w.stall)) // if the connection is gone, Write says so
+		n, err := w.Write(data[:min(len(data), stride)])
+		data, w.broken = data[n:], err != nil
+	}
+}

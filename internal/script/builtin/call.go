@@ -1,0 +1,171 @@
+package builtin
+
+import (
+	"context"
+	"io"
+	"sync"
+
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+)
+
+// A Script is one served file, with all that it loads.
+type Script struct {
+	Path   string // as shown in messages
+	Dir    string // absolute; the script's relative paths start here
+	Args   []string
+	Grants *grant.Set
+	Stderr io.Writer // safe for concurrent use
+	// Turn is set by an interpreter that runs one call at a time.
+	Turn Turn
+
+	state sync.Map
+}
+
+// StateOf returns the script's one T, which starts as the zero value. A module
+// keeps there what lasts between calls, and guards it itself.
+func StateOf[T any](s *Script) *T {
+	key := (*T)(nil)
+	state, ok := s.state.Load(key)
+	if !ok {
+		state, _ = s.state.LoadOrStore(key, new(T))
+	}
+	return state.(*T)
+}
+
+// A Turn is the right to run script code and to touch a script's values.
+type Turn chan struct{}
+
+// NewTurn returns a Turn that nobody holds.
+func NewTurn() Turn { return make(Turn, 1) }
+
+// A Thread is an interpreter's state for one Call.
+type Thread interface {
+	// Caller returns the place in the script that called the running builtin.
+	Caller() backend.Position
+}
+
+// A Call is one run of script code: a request, the loading of a script, or a
+// branch of parallel. It belongs to one goroutine. As a Context, it ends on
+// cancellation and on timeout.
+type Call struct {
+	context.Context
+	Script  *Script
+	Request *backend.Request // nil while loading
+	Client  backend.Client   // nil while loading
+	Thread  Thread
+
+	turn   Turn
+	branch []int // the item's index in each enclosing parallel
+	locks  int   // how many Locked it is inside
+	shared *shared
+}
+
+// shared is what the branches of a Call have in common.
+type shared struct {
+	ctx        context.Context // of the whole request
+	mu         sync.Mutex
+	unfinished []byte // output since the last newline
+	deferred   []func()
+	questions  questions
+}
+
+// Begin starts a Call, and waits for the script's turn. End must follow.
+func Begin(ctx context.Context, s *Script, req *backend.Request, client backend.Client) (*Call, error) {
+	both := &struct {
+		call   Call
+		shared shared
+	}{}
+	c := &both.call
+	*c = Call{Context: ctx, Script: s, Request: req, Client: client, turn: s.Turn, shared: &both.shared}
+	c.shared.ctx, c.shared.questions.running = ctx, 1
+	if c.turn != nil && !c.takeTurn() {
+		return nil, ctx.Err()
+	}
+	return c, nil
+}
+
+// End runs what was deferred, writes any unfinished line and gives up the turn.
+func (c *Call) End() {
+	defer c.giveTurn()
+	for i := len(c.shared.deferred) - 1; i >= 0; i-- {
+		c.shared.deferred[i]()
+	}
+	if len(c.shared.unfinished) > 0 {
+		c.Write("\n")
+	}
+}
+
+// Loading reports whether the script is being loaded rather than called.
+func (c *Call) Loading() bool { return c.Request == nil }
+
+// Defer has cleanup run when the request ends, however it ends.
+func (c *Call) Defer(cleanup func()) {
+	c.shared.mu.Lock()
+	defer c.shared.mu.Unlock()
+	c.shared.deferred = append(c.shared.deferred, cleanup)
+}
+
+// Wait runs wait, which may block, while other calls run. It must obey c's
+// context, and must not touch the interpreter's values: copy those out first,
+// with value.Plain or value.AppendJSON. If the call was stopped meanwhile, that
+// is the error.
+func (c *Call) Wait(wait func() error) error {
+	err := func() error {
+		c.giveTurn()
+		defer c.resume()
+		return wait()
+	}()
+	if stopped := c.Err(); stopped != nil {
+		return stopped
+	}
+	return err
+}
+
+// Work takes the turn back inside Wait, to run a script's callback.
+func (c *Call) Work(work func() error) error {
+	c.resume()
+	defer c.giveTurn()
+	if err := c.Err(); err != nil {
+		return err
+	}
+	return work()
+}
+
+// Locked runs a script's callback that others wait for. It may not ask the client.
+func (c *Call) Locked(callback func() error) error {
+	c.locks++
+	defer func() { c.locks-- }()
+	return callback()
+}
+
+// resume takes the turn even for a stopped call, which needs it to unwind.
+func (c *Call) resume() {
+	if c.turn != nil && !c.takeTurn() {
+		if c.Client != nil {
+			c.Client.Stopping()
+		}
+		c.turn <- struct{}{}
+	}
+}
+
+// takeTurn reports false if the call is stopped first.
+func (c *Call) takeTurn() bool {
+	select {
+	case c.turn <- struct{}{}:
+		return true
+	default:
+	}
+	select {
+	case c.turn <- struct{}{}:
+		return true
+	case <-c.Done():
+		return false
+	}
+}
+
+func (c *Call) giveTurn() {
+	if c.turn != nil {
+		<-c.turn
+	}
+}

@@ -1,0 +1,66 @@
+package registry
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/yosida95/uritemplate/v3"
+
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/content"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+)
+
+// A Resource is a declared resource or template, with its function or its fixed content.
+type Resource struct {
+	backend.Resource
+	Template    *uritemplate.Template // nil for a plain resource
+	Fixed       value.Value           // plain; nil when there is a Function
+	Function    builtin.Function
+	Input       *schema.Schema
+	Completions Completions
+}
+
+// Matches reports whether uri fits the resource's template.
+func (r *Resource) Matches(uri string) bool {
+	return r.Template != nil && match(r.Template, uri) != nil
+}
+
+// Run reads the request's URI.
+func (r *Resource) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
+	uri, returned := c.Request.Name, r.Fixed
+	if r.Function != nil {
+		var err error
+		if returned, err = callWith(c, r.Function, r.Input, r.variables(uri)); err != nil {
+			return backend.Outcome{}, err
+		}
+	}
+	if returned.Kind() == value.KindNull {
+		return backend.Outcome{}, ErrNotFound
+	}
+	encoded, err := e.Resource(uri, r.MIMEType, returned)
+	return backend.Outcome{Result: encoded}, inResult(err)
+}
+
+// variables returns those of the URI's variables that the function takes.
+func (r *Resource) variables(uri string) value.Dict {
+	args := value.Dict{}
+	if r.Template == nil {
+		return args
+	}
+	matched, taken := match(r.Template, uri), r.Input.Properties()
+	for _, name := range r.Variables {
+		found := matched.Get(name)
+		i := slices.IndexFunc(taken, func(p schema.Property) bool { return p.Name == name })
+		switch {
+		case !found.Valid() || i < 0:
+		case taken[i].Type == "array":
+			args.Set(name, value.Strings(found.V))
+		default:
+			args.Set(name, value.String(strings.Join(found.V, separatorOf(r.URI, name))))
+		}
+	}
+	return args
+}

@@ -1,0 +1,62 @@
+package registry
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/content"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+)
+
+// A Tool is a declared tool with its function.
+type Tool struct {
+	backend.Tool
+	Function builtin.Function
+	Input    *schema.Schema
+	Output   *schema.Schema // may be nil
+}
+
+// Run checks the request's arguments, calls the function and encodes its result.
+func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
+	returned, err := callWith(c, t.Function, t.Input, value.JSON(c.Request.Arguments))
+	if err != nil {
+		return backend.Outcome{}, err
+	}
+	if t.Output != nil && returned.Kind() == value.KindEmpty {
+		returned = value.Dict{}
+	}
+	result, err := e.Result(returned)
+	if err != nil {
+		return backend.Outcome{}, inResult(err)
+	}
+	if t.Output != nil && !result.IsError {
+		if result.Structured == nil {
+			return backend.Outcome{}, errors.New("the result does not match output_schema: " + builtin.Mismatch("a dict", returned).Error())
+		}
+		if result.Structured, err = t.Output.Result(result.Structured); err != nil {
+			return backend.Outcome{}, fmt.Errorf("the result does not match output_schema: %w", err)
+		}
+	}
+	encoded, err := e.Tool(result)
+	return backend.Outcome{Result: encoded, Meta: result.Meta}, inResult(err)
+}
+
+func callWith(c *builtin.Call, fn builtin.Function, input *schema.Schema, sent value.Value) (value.Value, error) {
+	args, err := input.Arguments(sent)
+	if err != nil {
+		return nil, &ArgumentsError{err}
+	}
+	return fn.CallNamed(c, args)
+}
+
+// Test returns a test function as a tool that takes no arguments.
+func Test(name string, fn builtin.Function) *Tool {
+	source := fn.Signature().Source
+	none, _ := schema.Infer(builtin.Signature{}, nil) // nothing to get wrong
+	return &Tool{Function: fn, Input: none, Tool: backend.Tool{
+		Name: name, InputSchema: none.JSON, Source: source, At: backend.Position{File: source.File, Line: source.First},
+	}}
+}

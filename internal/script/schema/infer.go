@@ -1,0 +1,162 @@
+// Package schema infers JSON Schemas from a function's signature, and checks
+// arguments and results against schemas.
+package schema
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/suggest"
+)
+
+// Infer returns the schema of a function's arguments. extra holds, by
+// parameter, keywords to merge in.
+//
+// The schema suits the strictest host: each property has one type, each array
+// has items, each object has properties, and there is no $ref or anyOf.
+func Infer(sig builtin.Signature, extra value.Dict) (*Schema, error) {
+	params, err := withExtraParams(sig, extra)
+	if err != nil {
+		return nil, err
+	}
+	properties, required := value.Dict{}, value.List{}
+	for _, p := range params {
+		property, err := inferProperty(p, extra.Get(p.Name))
+		if err != nil {
+			return nil, err
+		}
+		properties = append(properties, value.F(p.Name, property))
+		if !p.Optional && property.Get("default") == nil {
+			required = append(required, value.String(p.Name))
+		}
+	}
+	doc := value.Dict{value.F("type", value.String("object")), value.F("properties", properties)}
+	if len(required) > 0 {
+		doc.Set("required", required)
+	}
+	if !sig.Open {
+		doc.Set("additionalProperties", value.Bool(false))
+	}
+	return Compile(doc)
+}
+
+// withExtraParams adds the parameters that only extra names, which **kwargs receives.
+func withExtraParams(sig builtin.Signature, extra value.Dict) ([]builtin.ScriptParam, error) {
+	params := slices.Clone(sig.Params)
+	var names []string
+	for _, p := range params {
+		names = append(names, p.Name)
+	}
+	for _, name := range extra.Keys() {
+		if slices.Contains(names, name) {
+			continue
+		}
+		if !sig.Open {
+			return nil, fmt.Errorf("params: the function has no parameter %q%s", name, suggest.Hint(name, names))
+		}
+		params = append(params, builtin.ScriptParam{Name: name, Optional: true})
+	}
+	return params, nil
+}
+
+func inferProperty(p builtin.ScriptParam, extra value.Value) (value.Dict, error) {
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	keywords := value.Dict{}
+	if extra != nil {
+		var err error
+		if keywords, err = builtin.AsDict(extra); err != nil {
+			return nil, fmt.Errorf("params.%s: %w\nit holds JSON Schema keywords, such as minimum or description", p.Name, err)
+		}
+	}
+	def := keywords.Get("default")
+	if def == nil {
+		def = advertisedDefault(p.Default)
+	}
+	annotation := p.Type
+	if annotation == nil {
+		annotation = impliedType(keywords, def)
+	}
+	property := fromAnnotation(annotation)
+	if p.Doc != "" {
+		property.Set("description", value.String(p.Doc))
+	}
+	if def != nil {
+		property.Set("default", def)
+	}
+	for _, keyword := range keywords {
+		property.Set(keyword.Key, keyword.Value)
+	}
+	return property, nil
+}
+
+// advertisedDefault returns a default that JSON can carry, or nil. The function
+// applies any other default itself.
+func advertisedDefault(def value.Value) value.Value {
+	if def == nil || def.Kind() == value.KindNull || def.Kind() == value.KindBytes {
+		return nil
+	}
+	if _, err := value.AppendJSON(nil, def); err != nil {
+		return nil
+	}
+	plain, _ := value.Plain(def) // it has just been walked without error
+	return plain
+}
+
+// impliedType is the type of a parameter that has no annotation.
+func impliedType(keywords value.Dict, def value.Value) *builtin.Annotation {
+	if name, ok := keywords.Get("type").(value.String); ok {
+		return &builtin.Annotation{JSON: string(name)}
+	}
+	if enum, ok := keywords.Get("enum").(value.List); ok && def == nil {
+		if common := commonType(enum); common != nil {
+			return common
+		}
+	}
+	if def == nil || def.Kind() == value.KindNull {
+		return &builtin.Annotation{JSON: "string"}
+	}
+	items, _ := def.(value.List)
+	return &builtin.Annotation{JSON: typeOf(def), Elem: commonType(items)}
+}
+
+func commonType(items value.List) *builtin.Annotation {
+	if len(items) == 0 || slices.ContainsFunc(items, func(v value.Value) bool { return v.Kind() != items[0].Kind() }) {
+		return nil
+	}
+	return &builtin.Annotation{JSON: typeOf(items[0])}
+}
+
+func fromAnnotation(a *builtin.Annotation) value.Dict {
+	if a == nil || a.JSON == "" {
+		return value.Dict{}
+	}
+	doc := value.Dict{value.F("type", value.String(a.JSON))}
+	if a.Enum != nil {
+		doc.Set("enum", value.List(a.Enum))
+	}
+	switch a.JSON {
+	case "array":
+		doc.Set("items", fromAnnotation(a.Elem))
+	case "object":
+		doc.Set("properties", value.Dict{})
+		if a.Elem != nil {
+			doc.Set("additionalProperties", fromAnnotation(a.Elem))
+		} else {
+			doc.Set("additionalProperties", value.Bool(true))
+		}
+	}
+	return doc
+}
+
+// typeOf returns the JSON Schema type of a plain value.
+func typeOf(v value.Value) string {
+	return [...]string{
+		value.KindNull: "null", value.KindBool: "boolean", value.KindInt: "integer", value.KindFloat: "number",
+		value.KindString: "string", value.KindBytes: "string", value.KindEmpty: "array", value.KindList: "array",
+		value.KindDict: "object", value.KindHandle: "",
+	}[v.Kind()]
+}

@@ -1,0 +1,181 @@
+package value
+
+import (
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/mcpscript/mcpscript/internal/text/rawjson"
+)
+
+// ErrTooLarge is the error of an encoding that passes Format.MaxBytes.
+var ErrTooLarge = errors.New("too large")
+
+// Format says how to write JSON. Its zero value is compact and unbounded.
+type Format struct {
+	Indent string
+	// MaxBytes stops the encoding once the whole buffer is longer than this. A
+	// small value can repeat one part so often that it would never end.
+	MaxBytes int
+}
+
+// AppendJSON appends v as compact JSON.
+func AppendJSON(dst []byte, v Value) ([]byte, error) { return Format{}.Append(dst, v) }
+
+// Append appends v as JSON.
+func (f Format) Append(dst []byte, v Value) ([]byte, error) {
+	if f.MaxBytes == 0 {
+		f.MaxBytes = math.MaxInt
+	}
+	e := encoder{Format: f, out: dst, last: afterKey}
+	err := v.Walk(&e)
+	if errors.Is(err, ErrTooLarge) || len(e.out) > f.MaxBytes {
+		return dst, ErrTooLarge
+	}
+	return e.out, err
+}
+
+// encoder is the Sink that writes JSON.
+type encoder struct {
+	Format
+	out   []byte
+	depth int
+	last  position
+}
+
+const (
+	shortValue    = 32
+	doublingLimit = 4 << 20 // past this, unused room costs more than copying
+)
+
+type position uint8
+
+const (
+	afterValue position = iota
+	afterOpener
+	afterKey
+)
+
+// separate writes what comes before a value or a key.
+func (e *encoder) separate() {
+	// Left to append, a large buffer would grow by quarters and be copied five times over.
+	if n := len(e.out); cap(e.out)-n < shortValue && n < doublingLimit {
+		e.out = slices.Grow(e.out, n+shortValue)
+	}
+	if e.last == afterValue {
+		e.out = append(e.out, ',')
+	}
+	if e.Indent != "" && e.last != afterKey {
+		e.newline()
+	}
+	e.last = afterValue
+}
+
+func (e *encoder) newline() {
+	e.out = append(e.out, '\n')
+	for range e.depth {
+		e.out = append(e.out, e.Indent...)
+	}
+}
+
+func (e *encoder) checkSize() error {
+	if len(e.out) > e.MaxBytes {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+func (e *encoder) literal(text string) error {
+	e.separate()
+	e.out = append(e.out, text...)
+	return e.checkSize()
+}
+
+func (e *encoder) open(opener string) error {
+	err := e.literal(opener)
+	e.depth++
+	e.last = afterOpener
+	return err
+}
+
+func (e *encoder) close(closer byte) error {
+	e.depth--
+	if e.Indent != "" && e.last != afterOpener {
+		e.newline()
+	}
+	e.last = afterValue
+	e.out = append(e.out, closer)
+	return nil
+}
+
+func (e *encoder) Null() error                { return e.literal("null") }
+func (e *encoder) Bool(b bool) error          { return e.literal(strconv.FormatBool(b)) }
+func (e *encoder) BigInt(digits string) error { return e.literal(digits) }
+func (e *encoder) Empty() error               { return e.literal("[]") }
+func (e *encoder) BeginList(int) error        { return e.open("[") }
+func (e *encoder) EndList() error             { return e.close(']') }
+func (e *encoder) BeginDict(int) error        { return e.open("{") }
+func (e *encoder) EndDict() error             { return e.close('}') }
+
+func (e *encoder) Int(n int64) error {
+	e.separate()
+	e.out = strconv.AppendInt(e.out, n, 10)
+	return e.checkSize()
+}
+
+func (e *encoder) Float(f float64) error {
+	if math.IsNaN(f) {
+		return errors.New("NaN cannot be written as JSON")
+	}
+	if math.IsInf(f, 0) {
+		return errors.New("infinity cannot be written as JSON")
+	}
+	e.separate()
+	start := len(e.out)
+	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
+		e.out = strconv.AppendFloat(e.out, f, 'e', -1, 64)
+	} else if e.out = strconv.AppendFloat(e.out, f, 'f', -1, 64); !slices.Contains(e.out[start:], '.') {
+		e.out = append(e.out, ".0"...) // so that it reads back as a float
+	}
+	return e.checkSize()
+}
+
+func (e *encoder) String(s string) error {
+	if len(s) > e.MaxBytes {
+		return ErrTooLarge
+	}
+	e.separate()
+	e.out = rawjson.AppendString(e.out, s)
+	return e.checkSize()
+}
+
+func (e *encoder) Bytes(b string) error {
+	if len(b) > e.MaxBytes {
+		return ErrTooLarge
+	}
+	e.separate()
+	e.out = append(base64.StdEncoding.AppendEncode(append(e.out, '"'), []byte(b)), '"')
+	return e.checkSize()
+}
+
+func (e *encoder) Key(key string) error {
+	err := e.String(key)
+	e.out = append(e.out, ':')
+	if e.Indent != "" {
+		e.out = append(e.out, ' ')
+	}
+	e.last = afterKey
+	return err
+}
+
+func (e *encoder) Handle(h Handle) error {
+	if record, ok := h.(Record); ok {
+		if data, ok := record.Data(); ok {
+			return data.Walk(e)
+		}
+	}
+	return fmt.Errorf("%s cannot be written as JSON", Describe(h))
+}
