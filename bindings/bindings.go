@@ -2,50 +2,49 @@
 package bindings
 
 import (
-	"github.com/mcpscript/mcpscript/bindings/internal/allow"
-	"github.com/mcpscript/mcpscript/bindings/internal/clock"
 	"github.com/mcpscript/mcpscript/bindings/internal/codes"
-	"github.com/mcpscript/mcpscript/bindings/internal/core"
-	"github.com/mcpscript/mcpscript/bindings/internal/environ"
-	"github.com/mcpscript/mcpscript/bindings/internal/files"
+	"github.com/mcpscript/mcpscript/bindings/internal/env"
+	"github.com/mcpscript/mcpscript/bindings/internal/exec"
 	"github.com/mcpscript/mcpscript/bindings/internal/formats"
-	"github.com/mcpscript/mcpscript/bindings/internal/markup"
-	"github.com/mcpscript/mcpscript/bindings/internal/maths"
-	"github.com/mcpscript/mcpscript/bindings/internal/programs"
-	"github.com/mcpscript/mcpscript/bindings/internal/regex"
+	"github.com/mcpscript/mcpscript/bindings/internal/fs"
+	"github.com/mcpscript/mcpscript/bindings/internal/html"
+	"github.com/mcpscript/mcpscript/bindings/internal/http"
+	"github.com/mcpscript/mcpscript/bindings/internal/math"
+	"github.com/mcpscript/mcpscript/bindings/internal/mcp"
+	"github.com/mcpscript/mcpscript/bindings/internal/re"
 	"github.com/mcpscript/mcpscript/bindings/internal/sql"
 	"github.com/mcpscript/mcpscript/bindings/internal/store"
-	"github.com/mcpscript/mcpscript/bindings/internal/tests"
-	"github.com/mcpscript/mcpscript/bindings/internal/text"
-	"github.com/mcpscript/mcpscript/bindings/internal/web"
+	"github.com/mcpscript/mcpscript/bindings/internal/strings"
+	"github.com/mcpscript/mcpscript/bindings/internal/test"
+	"github.com/mcpscript/mcpscript/bindings/internal/time"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // Modules returns every module that a served script has, in the order of the reference.
 func Modules() []*builtin.Module {
 	return []*builtin.Module{
-		core.MCP(allow.Func()),
-		core.Globals(),
-		core.Log(),
+		mcp.Module(),
+		mcp.Globals(),
+		mcp.Log(),
 		formats.JSONModule(),
 		formats.YAMLModule(),
 		formats.TOMLModule(),
 		formats.CSVModule(),
-		clock.Module(),
-		web.Module(),
-		files.Module(),
-		programs.Module(),
-		environ.Module(),
+		time.Module(),
+		http.Module(),
+		fs.Module(),
+		exec.Module(),
+		env.Module(),
 		sql.Module(),
 		store.Module(),
-		markup.Module(),
-		regex.Module(),
-		text.Module(),
-		maths.Module(),
+		html.Module(),
+		re.Module(),
+		strings.Module(),
+		math.Module(),
 		codes.Base64Module(),
 		codes.CryptoModule(),
 	}
 }
 
 // TestModule returns the module that only test files have.
-func TestModule() *builtin.Module { return tests.Module() }
+func TestModule() *builtin.Module { return test.Module() }

@@ -30,7 +30,7 @@ func roots(key string) backend.Question {
 	return backend.Question{Key: key, Method: backend.ListRoots, Params: []byte("{}")}
 }
 
-func (r *run) ask(questions ...decl.Question) *run {
+func (r *run) ask(questions ...backend.Question) *run {
 	r.Ask(questions)
 	return r
 }

@@ -1,0 +1,116 @@
+package fs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
+)
+
+const newFileMode = 0o666 // less the umask
+
+type writeArgs struct {
+	Path string       `arg:"path" doc:"the file"`
+	Data builtin.Data `arg:"data" doc:"text or bytes"`
+}
+
+func write(c *builtin.Call, args writeArgs) (value.Value, error) {
+	return nil, c.Wait(func() error {
+		return c.Script.Grants.WriteFile(args.Path, strings.NewReader(string(args.Data)), newFileMode)
+	})
+}
+
+type appendArgs struct {
+	Path string      `arg:"path" doc:"the file"`
+	Data value.Value `arg:"data" type:"str | bytes" doc:"text or bytes"`
+}
+
+func appendTo(c *builtin.Call, args appendArgs) (value.Value, error) {
+	given, err := builtin.AsData(args.Data)
+	if err != nil {
+		return nil, value.AtKey(err, "data")
+	}
+	data := string(given)
+	// Lua has strings for bytes too.
+	if args.Data.Kind() == value.KindString && utf8.ValidString(data) && !strings.Contains(data, "\x00") {
+		// A file that cannot be read is new, or else AppendFile says what is wrong.
+		start, _ := readFile(c, args.Path, func(file source) (string, error) { return file.part(0, widestUnit) })
+		if err := c.Err(); err != nil {
+			return nil, err
+		}
+		if mark := textfile.Mark(start); mark != "" {
+			if data, err = encodeLike(mark, "", data); err != nil {
+				return nil, err
+			}
+			data = data[len(mark):]
+		}
+	}
+	return nil, c.Wait(func() error { return c.Script.Grants.AppendFile(args.Path, data) })
+}
+
+func mkdir(c *builtin.Call, args pathArgs) (value.Value, error) {
+	return nil, c.Wait(func() error { return c.Script.Grants.MkdirAll(args.Path) })
+}
+
+type moveArgs struct {
+	Source      string `arg:"source" doc:"what to move"`
+	Destination string `arg:"destination" doc:"its whole new path"`
+	Replace     bool   `arg:"replace" default:"false" doc:"replace a file that is there; otherwise that is an error"`
+}
+
+func move(c *builtin.Call, args moveArgs) (value.Value, error) {
+	return nil, c.Wait(func() error {
+		err := c.Script.Grants.Rename(args.Source, args.Destination, args.Replace)
+		if errors.Is(err, grant.ErrCrossDevice) {
+			return moveByCopy(c, args)
+		}
+		return err
+	})
+}
+
+func moveByCopy(c *builtin.Call, args moveArgs) error {
+	grants := c.Script.Grants
+	file, err := grants.OpenFile(args.Source, os.O_RDONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer context.AfterFunc(c, func() { _ = file.Close() })() // ends a long copy
+	var info fs.FileInfo
+	if info, err = file.Stat(); err == nil && info.IsDir() {
+		err = fmt.Errorf("%s is a folder, and %w\nmove its files one by one", args.Source, grant.ErrCrossDevice)
+	}
+	if err == nil {
+		err = grants.WriteFile(args.Destination, bufferedCopy{file}, info.Mode().Perm())
+	}
+	_ = file.Close() // Windows cannot remove an open file
+	if err != nil {
+		return err
+	}
+	return grants.Remove(args.Source)
+}
+
+// bufferedCopy hides a file's fast path, which copies gigabytes in one step.
+type bufferedCopy struct{ io.Reader }
+
+type removeArgs struct {
+	Path      string `arg:"path" doc:"what to remove"`
+	Recursive bool   `arg:"recursive" default:"false" doc:"also remove all that a folder holds"`
+}
+
+func remove(c *builtin.Call, args removeArgs) (value.Value, error) {
+	return nil, c.Wait(func() error {
+		if args.Recursive {
+			return c.Script.Grants.RemoveAll(args.Path)
+		}
+		return c.Script.Grants.Remove(args.Path)
+	})
+}

@@ -1,0 +1,43 @@
+// Package mcp declares the builtins that face the protocol and the call
+// itself: the mcp and log modules, parallel and catch.
+package mcp
+
+import (
+	"cmp"
+
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+)
+
+// Module returns the mcp module.
+func Module() *builtin.Module {
+	funcs := []*builtin.Func{toolFunc(), resourceFunc(), promptFunc(), serverFunc(), allowFunc()}
+	funcs = append(append(append(funcs, contentFuncs()...), callFuncs()...), questionFuncs()...)
+	return &builtin.Module{
+		Name:  "mcp",
+		Doc:   "Declares what the server offers, builds results, and talks to the client during a call.",
+		Funcs: funcs,
+		Constants: []builtin.Constant{{
+			Name: "args", Type: "list[str]", Doc: "The words after `--` on the command line.",
+			Get: func(s *builtin.Script) value.Value { return value.Strings(s.Args) },
+		}},
+		Types: []*builtin.Type{blockType, messageType, resultType},
+	}
+}
+
+type serverArgs struct {
+	Name         string  `arg:"name,optional" doc:"the server's name; by default the file's stem"`
+	Version      string  `arg:"version,optional" doc:"the server's version"`
+	Instructions *string `arg:"instructions,optional" doc:"how a model should use the server; by default the file's docstring or leading comment"`
+}
+
+func serverFunc() *builtin.Func {
+	return builtin.Define("server", "None", "Names and describes the server.",
+		func(c *builtin.Call, a serverArgs) (value.Value, error) {
+			d := registry.Of(c.Script)
+			d.Name, d.Version = cmp.Or(a.Name, d.Name), cmp.Or(a.Version, d.Version)
+			d.Instructions = cmp.Or(a.Instructions, d.Instructions)
+			return nil, nil
+		}).Only(builtin.WhileLoading)
+}
