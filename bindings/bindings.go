@@ -2,7 +2,8 @@
 package bindings
 
 import (
-	"github.com/mcpscript/mcpscript/bindings/internal/codes"
+	"github.com/mcpscript/mcpscript/bindings/internal/base64"
+	"github.com/mcpscript/mcpscript/bindings/internal/crypto"
 	"github.com/mcpscript/mcpscript/bindings/internal/env"
 	"github.com/mcpscript/mcpscript/bindings/internal/exec"
 	"github.com/mcpscript/mcpscript/bindings/internal/formats"
@@ -41,8 +42,8 @@ func Modules() []*builtin.Module {
 		re.Module(),
 		strings.Module(),
 		math.Module(),
-		codes.Base64Module(),
-		codes.CryptoModule(),
+		base64.Module(),
+		crypto.Module(),
 	}
 }
 

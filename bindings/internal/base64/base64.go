@@ -1,5 +1,5 @@
-// Package codes holds the modules base64 and crypto.
-package codes
+// Package base64 is the module base64.
+package base64
 
 import (
 	"encoding/base64"
@@ -13,8 +13,8 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// Base64Module returns the module base64.
-func Base64Module() *builtin.Module {
+// Module returns the module base64.
+func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "base64",
 		Doc:  "Binary data as text.",
@@ -26,13 +26,9 @@ func Base64Module() *builtin.Module {
 	}
 }
 
-type dataArg struct {
-	Data builtin.Data `arg:"data" doc:"the data"`
-}
-
 type encodeArgs struct {
-	dataArg
-	URL bool `arg:"url" default:"false" doc:"use - and _ and no padding, as URLs and JWTs do"`
+	Data builtin.Data `arg:"data" doc:"the data"`
+	URL  bool         `arg:"url" default:"false" doc:"use - and _ and no padding, as URLs and JWTs do"`
 }
 
 func encode(_ *builtin.Call, args encodeArgs) (value.Value, error) {

@@ -1,4 +1,5 @@
-package codes
+// Package crypto is the module crypto.
+package crypto
 
 import (
 	"crypto/hmac"
@@ -14,8 +15,8 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// CryptoModule returns the module crypto.
-func CryptoModule() *builtin.Module {
+// Module returns the module crypto.
+func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "crypto",
 		Doc:  "Digests, signatures and random identifiers.",
@@ -25,6 +26,10 @@ func CryptoModule() *builtin.Module {
 			builtin.Define("uuid", "str", "Returns a random UUID (version 4).", uuid),
 		},
 	}
+}
+
+type dataArg struct {
+	Data builtin.Data `arg:"data" doc:"the data"`
 }
 
 type rawArg struct {
