@@ -4,12 +4,13 @@ package bindings
 import (
 	"github.com/mcpscript/mcpscript/bindings/internal/base64"
 	"github.com/mcpscript/mcpscript/bindings/internal/crypto"
+	"github.com/mcpscript/mcpscript/bindings/internal/csv"
 	"github.com/mcpscript/mcpscript/bindings/internal/env"
 	"github.com/mcpscript/mcpscript/bindings/internal/exec"
-	"github.com/mcpscript/mcpscript/bindings/internal/formats"
 	"github.com/mcpscript/mcpscript/bindings/internal/fs"
 	"github.com/mcpscript/mcpscript/bindings/internal/html"
 	"github.com/mcpscript/mcpscript/bindings/internal/http"
+	"github.com/mcpscript/mcpscript/bindings/internal/json"
 	"github.com/mcpscript/mcpscript/bindings/internal/math"
 	"github.com/mcpscript/mcpscript/bindings/internal/mcp"
 	"github.com/mcpscript/mcpscript/bindings/internal/re"
@@ -18,6 +19,8 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/strings"
 	"github.com/mcpscript/mcpscript/bindings/internal/test"
 	"github.com/mcpscript/mcpscript/bindings/internal/time"
+	"github.com/mcpscript/mcpscript/bindings/internal/toml"
+	"github.com/mcpscript/mcpscript/bindings/internal/yaml"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
@@ -27,10 +30,10 @@ func Modules() []*builtin.Module {
 		mcp.Module(),
 		mcp.Globals(),
 		mcp.Log(),
-		formats.JSONModule(),
-		formats.YAMLModule(),
-		formats.TOMLModule(),
-		formats.CSVModule(),
+		json.Module(),
+		yaml.Module(),
+		toml.Module(),
+		csv.Module(),
 		time.Module(),
 		http.Module(),
 		fs.Module(),

@@ -1,4 +1,4 @@
-package formats
+package document
 
 import (
 	"errors"
@@ -13,11 +13,12 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-var errTooLong = errors.New("too long")
+// ErrTooLong ends a writer whose Output is full.
+var ErrTooLong = errors.New("too long")
 
-// encodeTree has write turn a plain copy of v into text.
-func encodeTree(v value.Value, write func(*output, value.Value) error) (value.Value, error) {
-	var out output
+// Encode has write turn a plain copy of v into text.
+func Encode(v value.Value, write func(*Output, value.Value) error) (value.Value, error) {
+	var out Output
 	// A small value can repeat one part so often that copying it would never end.
 	err := v.Walk(&meter{})
 	if err == nil {
@@ -26,25 +27,31 @@ func encodeTree(v value.Value, write func(*output, value.Value) error) (value.Va
 	if err == nil {
 		err = write(&out, v)
 	}
-	if errors.Is(err, errTooLong) || out.full {
+	if errors.Is(err, ErrTooLong) || out.full {
 		return nil, builtin.TextTooLong()
 	}
 	return value.String(out.text.String()), err
 }
 
-// An output is text that stops growing at the limit.
-type output struct {
+// An Output is text that stops growing at the limit.
+type Output struct {
 	text strings.Builder
 	full bool
 }
 
-func (o *output) write(parts ...string) {
+func (o *Output) Write(parts ...string) {
 	for _, part := range parts {
 		if o.full = o.full || o.text.Len()+len(part) > limits.BuiltTextBytes; !o.full {
 			o.text.WriteString(part)
 		}
 	}
 }
+
+// Full reports whether the text has met the limit.
+func (o *Output) Full() bool { return o.full }
+
+// Len returns how many bytes have been written.
+func (o *Output) Len() int { return o.text.Len() }
 
 // A meter is a Sink that fails for a value that is too large to write, or that
 // holds anything but data.
@@ -53,7 +60,7 @@ type meter struct{ size int }
 func (m *meter) add(n int) error {
 	const perValue = 8
 	if m.size += perValue + n; m.size > limits.BuiltTextBytes {
-		return errTooLong
+		return ErrTooLong
 	}
 	return nil
 }
@@ -73,14 +80,14 @@ func (m *meter) Bytes(s string) error  { return m.add(len(s)) }
 func (m *meter) Key(s string) error    { return m.add(len(s)) }
 
 func (m *meter) Handle(h value.Handle) error {
-	if data, ok := asData(h).(value.Dict); ok {
+	if data, ok := AsData(h).(value.Dict); ok {
 		return data.Walk(m)
 	}
 	return fmt.Errorf("%s is not data", value.Describe(h))
 }
 
-// asData returns the dict that an object stands for, and any other value as it is.
-func asData(v value.Value) value.Value {
+// AsData returns the dict that an object stands for, and any other value as it is.
+func AsData(v value.Value) value.Value {
 	if record, ok := v.(value.Record); ok {
 		if data, ok := record.Data(); ok {
 			if plain, err := value.Plain(data); err == nil {
@@ -91,15 +98,15 @@ func asData(v value.Value) value.Value {
 	return v
 }
 
-// asJSON writes a boolean, a finite number, bytes or an empty container, which
+// AsJSON writes a boolean, a finite number, bytes or an empty container, which
 // YAML and TOML spell as JSON does.
-func asJSON(v value.Value) string {
+func AsJSON(v value.Value) string {
 	text, _ := value.AppendJSON(nil, v)
 	return string(text)
 }
 
-// floatText writes f. dot is what precedes inf and nan.
-func floatText(f value.Float, dot string) string {
+// FloatText writes f. dot is what precedes inf and nan.
+func FloatText(f value.Float, dot string) string {
 	switch {
 	case math.IsNaN(float64(f)):
 		return dot + "nan"
@@ -108,21 +115,21 @@ func floatText(f value.Float, dot string) string {
 	case math.IsInf(float64(f), -1):
 		return "-" + dot + "inf"
 	}
-	text := asJSON(f)
+	text := AsJSON(f)
 	if !strings.Contains(text, ".") { // YAML 1.1 takes 1e+30 for a string
 		return strings.Replace(text, "e", ".0e", 1)
 	}
 	return text
 }
 
-// quoted writes s in double quotes, with the escapes that YAML and TOML share.
-func quoted(s string) string {
+// Quoted writes s in double quotes, with the escapes that YAML and TOML share.
+func Quoted(s string) string {
 	text := []byte{'"'}
 	for _, r := range s {
 		switch i := strings.IndexRune("\"\\\n\r\t", r); {
 		case i >= 0:
 			text = append(text, '\\', `"\nrt`[i])
-		case unprintable(r):
+		case Unprintable(r):
 			text = fmt.Appendf(text, `\u%04X`, r)
 		default:
 			text = utf8.AppendRune(text, r)
@@ -131,6 +138,7 @@ func quoted(s string) string {
 	return string(append(text, '"'))
 }
 
-func unprintable(r rune) bool {
+// Unprintable reports whether r needs an escape.
+func Unprintable(r rune) bool {
 	return unicode.IsControl(r) || strings.ContainsRune("\u2028\u2029\ufeff\ufffd\ufffe\uffff", r)
 }

@@ -1,4 +1,5 @@
-package formats
+// Package csv holds the module csv.
+package csv
 
 import (
 	"cmp"
@@ -12,13 +13,14 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// CSVModule returns the module csv.
-func CSVModule() *builtin.Module {
+// Module returns the module csv.
+func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "csv",
 		Doc:  "Reads and writes tables as spreadsheets save them.",
@@ -36,7 +38,7 @@ func CSVModule() *builtin.Module {
 }
 
 type decodeCSVArgs struct {
-	decodeArgs
+	document.DecodeArgs
 	Header    bool   `arg:"header" default:"true" doc:"false gives each row as a list, the first included"`
 	Separator string `arg:"separator,optional" doc:"one character; by default a comma, semicolon, tab or bar is recognised"`
 	Skip      *int   `arg:"skip,optional" doc:"how many lines come before the table; by default a title is recognised"`
@@ -78,7 +80,7 @@ func decodeCSV(_ *builtin.Call, args decodeCSVArgs) (value.Value, error) {
 
 // scanner returns a scanner with its separator set, after the lines to skip.
 func (args decodeCSVArgs) scanner() (csvScanner, error) {
-	text, err := args.read(limits.DecodeBytes)
+	text, err := args.Read(limits.DecodeBytes)
 	if err = cmp.Or(err, checkSeparator(args.Separator)); err != nil {
 		return csvScanner{}, err
 	}

@@ -1,18 +1,20 @@
-package formats
+// Package json holds the module json.
+package json
 
 import (
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/text/rawjson"
 )
 
-// JSONModule returns the module json.
-func JSONModule() *builtin.Module {
+// Module returns the module json.
+func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "json",
 		Doc:  "Reads and writes JSON. Keys keep their order and integers stay exact.",
@@ -36,7 +38,7 @@ func JSONModule() *builtin.Module {
 }
 
 type encodeJSONArgs struct {
-	encodeArgs
+	document.EncodeArgs
 	Indent value.Value `arg:"indent,optional" type:"int | str" doc:"spaces for each level, or the text to indent with"`
 }
 
@@ -66,17 +68,17 @@ func indentation(v value.Value) (string, error) {
 	return "", fmt.Errorf("want a number from 0 to %d, or as many spaces or tabs", widest)
 }
 
-func decodeJSON(_ *builtin.Call, args decodeArgs) (value.Value, error) {
-	text, err := args.read(limits.DecodeBytes)
+func decodeJSON(_ *builtin.Call, args document.DecodeArgs) (value.Value, error) {
+	text, err := args.Read(limits.DecodeBytes)
 	if err != nil {
 		return nil, err
 	}
 	data := value.JSON(text)
 	if syntax, ok := errors.AsType[*rawjson.SyntaxError](rawjson.Check(data)); ok {
 		if syntax.TooDeep {
-			return nil, fmt.Errorf("%w, %w", errorAt(text, syntax.Offset, syntax.Reason), builtin.ErrRecursion)
+			return nil, fmt.Errorf("%w, %w", document.ErrorAt(text, syntax.Offset, syntax.Reason), builtin.ErrRecursion)
 		}
-		return nil, errorAt(text, syntax.Offset, syntax.Reason+jsonHint(text, min(syntax.Offset, len(text))))
+		return nil, document.ErrorAt(text, syntax.Offset, syntax.Reason+jsonHint(text, min(syntax.Offset, len(text))))
 	}
 	return data, nil
 }

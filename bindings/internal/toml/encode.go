@@ -1,17 +1,18 @@
-package formats
+package toml
 
 import (
 	"errors"
 	"slices"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // writeTOML writes directly, since the library sorts a map's keys.
-func writeTOML(out *output, v value.Value) error {
-	table, err := builtin.AsDict(asData(v))
+func writeTOML(out *document.Output, v value.Value) error {
+	table, err := builtin.AsDict(document.AsData(v))
 	if err != nil {
 		return err
 	}
@@ -19,7 +20,7 @@ func writeTOML(out *output, v value.Value) error {
 }
 
 // writeTable writes the members of the table whose header starts with prefix.
-func writeTable(out *output, prefix string, table value.Dict) error {
+func writeTable(out *document.Output, prefix string, table value.Dict) error {
 	// Nothing can follow a [section] in its parent, so to keep the order only
 	// the tables at the end become sections.
 	inline := len(table)
@@ -30,7 +31,7 @@ func writeTable(out *output, prefix string, table value.Dict) error {
 		if err := writePair(out, f); err != nil {
 			return err
 		}
-		out.write("\n")
+		out.Write("\n")
 	}
 	for _, f := range table[inline:] {
 		if err := writeSections(out, prefix+tomlKey(f.Key), f.Value); err != nil {
@@ -42,30 +43,30 @@ func writeTable(out *output, prefix string, table value.Dict) error {
 
 // sectionsOf returns v's tables if it is a table or a list of only tables.
 func sectionsOf(v value.Value) []value.Value {
-	if asData(v).Kind() == value.KindDict {
+	if document.AsData(v).Kind() == value.KindDict {
 		return []value.Value{v}
 	}
 	list, _ := v.(value.List)
-	if len(list) == 0 || slices.ContainsFunc(list, func(item value.Value) bool { return asData(item).Kind() != value.KindDict }) {
+	if len(list) == 0 || slices.ContainsFunc(list, func(item value.Value) bool { return document.AsData(item).Kind() != value.KindDict }) {
 		return nil
 	}
 	return list
 }
 
-func writeSections(out *output, name string, v value.Value) error {
-	if out.full {
-		return errTooLong
+func writeSections(out *document.Output, name string, v value.Value) error {
+	if out.Full() {
+		return document.ErrTooLong
 	}
 	for i, section := range sectionsOf(v) {
-		if out.text.Len() > 0 {
-			out.write("\n")
+		if out.Len() > 0 {
+			out.Write("\n")
 		}
-		table := asData(section).(value.Dict)
+		table := document.AsData(section).(value.Dict)
 		if v.Kind() != value.KindList {
-			out.write("[", name, "]\n")
+			out.Write("[", name, "]\n")
 			return writeTable(out, name+".", table)
 		}
-		out.write("[[", name, "]]\n")
+		out.Write("[[", name, "]]\n")
 		if err := writeTable(out, name+".", table); err != nil {
 			return value.AtIndex(err, i)
 		}
@@ -73,47 +74,47 @@ func writeSections(out *output, name string, v value.Value) error {
 	return nil
 }
 
-func writePair(out *output, f value.Field) error {
-	out.write(tomlKey(f.Key), " = ")
+func writePair(out *document.Output, f value.Field) error {
+	out.Write(tomlKey(f.Key), " = ")
 	if err := writeInline(out, f.Value); err != nil {
 		return value.AtKey(err, f.Key)
 	}
 	return nil
 }
 
-func writeInline(out *output, v value.Value) error {
+func writeInline(out *document.Output, v value.Value) error {
 	comma := ""
-	switch v := asData(v).(type) {
+	switch v := document.AsData(v).(type) {
 	case value.Null:
 		return errors.New("TOML has no null; leave it out")
 	case value.BigInt:
 		return errors.New("TOML's integers have 64 bits; write this one as a string")
 	case value.String:
-		out.write(quoted(string(v)))
+		out.Write(document.Quoted(string(v)))
 	case value.Float:
-		out.write(floatText(v, ""))
+		out.Write(document.FloatText(v, ""))
 	case value.List:
-		out.write("[")
+		out.Write("[")
 		for i, item := range v {
-			out.write(comma)
+			out.Write(comma)
 			if err := writeInline(out, item); err != nil {
 				return value.AtIndex(err, i)
 			}
 			comma = ", "
 		}
-		out.write("]")
+		out.Write("]")
 	case value.Dict:
-		out.write("{")
+		out.Write("{")
 		for _, f := range v {
-			out.write(comma)
+			out.Write(comma)
 			if err := writePair(out, f); err != nil {
 				return err
 			}
 			comma = ", "
 		}
-		out.write("}")
+		out.Write("}")
 	default:
-		out.write(asJSON(v))
+		out.Write(document.AsJSON(v))
 	}
 	return nil
 }
@@ -123,5 +124,5 @@ func tomlKey(key string) string {
 	if key != "" && strings.Trim(key, bare) == "" {
 		return key
 	}
-	return quoted(key)
+	return document.Quoted(key)
 }

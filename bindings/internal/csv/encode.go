@@ -1,4 +1,4 @@
-package formats
+package csv
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -19,7 +20,7 @@ func encodeCSV(_ *builtin.Call, args encodeCSVArgs) (value.Value, error) {
 	if err := checkSeparator(args.Separator); err != nil {
 		return nil, err
 	}
-	return encodeTree(args.Rows, func(out *output, v value.Value) error {
+	return document.Encode(args.Rows, func(out *document.Output, v value.Value) error {
 		rows, err := builtin.AsList(v)
 		if err == nil {
 			err = csvWriter{out, cmp.Or(args.Separator, ",")}.table(rows)
@@ -32,23 +33,23 @@ func encodeCSV(_ *builtin.Call, args encodeCSVArgs) (value.Value, error) {
 }
 
 type csvWriter struct {
-	out       *output
+	out       *document.Output
 	separator string
 }
 
 func (w csvWriter) table(rows []value.Value) error {
-	var columns orderedFields
+	var columns document.Fields
 	for _, row := range rows {
-		fields, _ := asData(row).(value.Dict)
+		fields, _ := document.AsData(row).(value.Dict)
 		for _, f := range fields {
-			columns.set(f.Key, nil)
+			columns.Set(f.Key, nil)
 		}
 	}
-	if columns.dict != nil {
-		_ = w.row(value.Strings(columns.dict.Keys())) // strings cannot fail
+	if columns.Dict != nil {
+		_ = w.row(value.Strings(columns.Dict.Keys())) // strings cannot fail
 	}
 	for i, row := range rows {
-		cells, err := cellsOf(asData(row), columns.index)
+		cells, err := cellsOf(document.AsData(row), columns.Index)
 		if err == nil {
 			err = w.row(cells)
 		}
@@ -79,16 +80,16 @@ func (w csvWriter) row(cells []value.Value) error {
 			return err
 		}
 		if i > 0 {
-			w.out.write(w.separator)
+			w.out.Write(w.separator)
 		}
 		// Any separator is quoted, since the reader may have to guess which was used.
 		if strings.ContainsAny(text, "\"\r\n"+separators) || strings.Contains(text, w.separator) || strings.Trim(text, " ") != text {
 			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 		}
-		w.out.write(text)
+		w.out.Write(text)
 	}
-	if w.out.write("\n"); w.out.full {
-		return errTooLong
+	if w.out.Write("\n"); w.out.Full() {
+		return document.ErrTooLong
 	}
 	return nil
 }
@@ -100,7 +101,7 @@ func cellText(cell value.Value) (string, error) {
 	case value.String:
 		return defused(strings.ToValidUTF8(string(cell), "\ufffd")), nil
 	case value.Bytes:
-		return defused(strings.Trim(asJSON(cell), `"`)), nil
+		return defused(strings.Trim(document.AsJSON(cell), `"`)), nil
 	}
 	text, err := value.AppendJSON(nil, cell)
 	return string(text), err

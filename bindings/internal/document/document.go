@@ -1,5 +1,5 @@
-// Package formats holds the modules json, yaml, toml and csv.
-package formats
+// Package document holds what the modules that read and write a format share.
+package document
 
 import (
 	"fmt"
@@ -11,13 +11,14 @@ import (
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
-type decodeArgs struct {
+// DecodeArgs is the first argument of a decoder.
+type DecodeArgs struct {
 	Text builtin.Data `arg:"text" doc:"the text, or a file's bytes"`
 }
 
-// read returns the text as UTF-8. A Markdown fence around all of it, as a model
+// Read returns the text as UTF-8. A Markdown fence around all of it, as a model
 // writes one, is taken off and leaves the line numbers as they were.
-func (a decodeArgs) read(maxBytes int) (string, error) {
+func (a DecodeArgs) Read(maxBytes int) (string, error) {
 	const fence = "```"
 	text, err := a.Text.Text(maxBytes)
 	start := strings.TrimLeft(text, " \r\n")
@@ -31,10 +32,10 @@ func (a decodeArgs) read(maxBytes int) (string, error) {
 	return text[:len(text)-len(start)] + "\n" + body, nil
 }
 
-// readDocument is read for a format whose parser builds a whole tree and cannot
+// ReadTree is Read for a format whose parser builds a whole tree and cannot
 // be stopped. Each item or key of the format comes with one of the marks.
-func (a decodeArgs) readDocument(marks ...string) (string, error) {
-	text, err := a.read(limits.DocumentBytes)
+func (a DecodeArgs) ReadTree(marks ...string) (string, error) {
+	text, err := a.Read(limits.DocumentBytes)
 	nodes := 0
 	for _, mark := range marks {
 		nodes += strings.Count(text, mark)
@@ -45,47 +46,48 @@ func (a decodeArgs) readDocument(marks ...string) (string, error) {
 	return text, err
 }
 
-// withSpaceHint points out a no-break space, which text pasted from a web page
+// WithSpaceHint points out a no-break space, which text pasted from a web page
 // has and no editor shows.
-func withSpaceHint(text string, err error) error {
+func WithSpaceHint(text string, err error) error {
 	at := strings.Index(text, "\u00a0")
 	if at < 0 {
 		return err
 	}
-	return fmt.Errorf("%w\n%w", err, errorAt(text, at, "a no-break space, which only a string may hold; retype it as a plain space"))
+	return fmt.Errorf("%w\n%w", err, ErrorAt(text, at, "a no-break space, which only a string may hold; retype it as a plain space"))
 }
 
-type encodeArgs struct {
+// EncodeArgs is the first argument of an encoder.
+type EncodeArgs struct {
 	Value value.Value `arg:"value" doc:"the value to write"`
 }
 
-// errorAt places an error at a byte offset in text.
-func errorAt(text string, offset int, reason string) error {
+// ErrorAt places an error at a byte offset in text.
+func ErrorAt(text string, offset int, reason string) error {
 	line, column := textfile.Position(text, offset)
 	return fmt.Errorf("line %d, column %d: %s", line, column, reason)
 }
 
-// orderedFields builds a dict of any size in linear time.
-type orderedFields struct {
-	dict  value.Dict
-	index map[string]int
+// Fields builds a dict of any size in linear time.
+type Fields struct {
+	Dict  value.Dict
+	Index map[string]int
 }
 
-func (f *orderedFields) get(key string) value.Value {
-	if i, ok := f.index[key]; ok {
-		return f.dict[i].Value
+func (f *Fields) Get(key string) value.Value {
+	if i, ok := f.Index[key]; ok {
+		return f.Dict[i].Value
 	}
 	return nil
 }
 
-func (f *orderedFields) set(key string, v value.Value) {
-	if i, ok := f.index[key]; ok {
-		f.dict[i].Value = v
+func (f *Fields) Set(key string, v value.Value) {
+	if i, ok := f.Index[key]; ok {
+		f.Dict[i].Value = v
 		return
 	}
-	if f.index == nil {
-		f.index = map[string]int{}
+	if f.Index == nil {
+		f.Index = map[string]int{}
 	}
-	f.index[key] = len(f.dict)
-	f.dict = append(f.dict, value.F(key, v))
+	f.Index[key] = len(f.Dict)
+	f.Dict = append(f.Dict, value.F(key, v))
 }

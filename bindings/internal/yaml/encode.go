@@ -1,4 +1,4 @@
-package formats
+package yaml
 
 import (
 	"slices"
@@ -6,26 +6,27 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // writeYAML writes block style directly: the library's encoder needs a tree
 // that is a hundred times the size of its text.
-func writeYAML(out *output, v value.Value) error {
+func writeYAML(out *document.Output, v value.Value) error {
 	writeBlock(out, v, "")
 	return nil
 }
 
 // writeBlock writes v from where the output is, and its further lines after indent.
-func writeBlock(out *output, v value.Value, indent string) {
-	if v = asData(v); !isBlock(v) {
+func writeBlock(out *document.Output, v value.Value, indent string) {
+	if v = document.AsData(v); !isBlock(v) {
 		writeScalar(out, v, indent)
 		return
 	}
 	lead, inner := "", indent+"  "
 	items, _ := v.(value.List)
 	for _, item := range items {
-		out.write(lead, "- ")
+		out.Write(lead, "- ")
 		writeBlock(out, item, inner)
 		lead = indent
 	}
@@ -33,14 +34,14 @@ func writeBlock(out *output, v value.Value, indent string) {
 	for _, f := range fields {
 		const longestImplicitKey = 1000
 		if key := yamlString(f.Key); len(key) > longestImplicitKey {
-			out.write(lead, "? ", key, "\n", indent, ":")
+			out.Write(lead, "? ", key, "\n", indent, ":")
 		} else {
-			out.write(lead, key, ":")
+			out.Write(lead, key, ":")
 		}
-		if isBlock(asData(f.Value)) {
-			out.write("\n", inner)
+		if isBlock(document.AsData(f.Value)) {
+			out.Write("\n", inner)
 		} else {
-			out.write(" ")
+			out.Write(" ")
 		}
 		writeBlock(out, f.Value, inner)
 		lead = indent
@@ -53,41 +54,41 @@ func isBlock(v value.Value) bool {
 	return len(items)+len(fields) > 0
 }
 
-func writeScalar(out *output, v value.Value, indent string) {
+func writeScalar(out *document.Output, v value.Value, indent string) {
 	switch v := v.(type) {
 	case value.String:
 		if indent != "" && fitsLiteral(string(v)) {
 			writeLiteral(out, string(v), indent)
 			return
 		}
-		out.write(yamlString(string(v)))
+		out.Write(yamlString(string(v)))
 	case value.Float:
-		out.write(floatText(v, "."))
+		out.Write(document.FloatText(v, "."))
 	case value.Bytes:
-		out.write("!!binary ", asJSON(v))
+		out.Write("!!binary ", document.AsJSON(v))
 	default:
-		out.write(asJSON(v))
+		out.Write(document.AsJSON(v))
 	}
-	out.write("\n")
+	out.Write("\n")
 }
 
 // fitsLiteral reports whether s has several lines that read back exactly after a |.
 func fitsLiteral(s string) bool {
-	odd := func(r rune) bool { return r != '\n' && r != '\t' && unprintable(r) }
+	odd := func(r rune) bool { return r != '\n' && r != '\t' && document.Unprintable(r) }
 	return strings.Contains(s, "\n") && !strings.ContainsAny(s[:1], " \t\n") && !strings.HasSuffix(s, "\n\n") && !strings.ContainsFunc(s, odd)
 }
 
-func writeLiteral(out *output, s, indent string) {
+func writeLiteral(out *document.Output, s, indent string) {
 	body, endsLine := strings.CutSuffix(s, "\n")
-	if out.write("|"); !endsLine {
-		out.write("-")
+	if out.Write("|"); !endsLine {
+		out.Write("-")
 	}
 	for line := range strings.SplitSeq(body, "\n") {
-		if out.write("\n"); line != "" {
-			out.write(indent, line)
+		if out.Write("\n"); line != "" {
+			out.Write(indent, line)
 		}
 	}
-	out.write("\n")
+	out.Write("\n")
 }
 
 // yamlString leaves the quotes off only where YAML 1.1 and 1.2 both see a string.
@@ -95,8 +96,8 @@ func yamlString(s string) string {
 	words := []string{"null", "true", "false", "yes", "no", "on", "off", "y", "n"}
 	first, _ := utf8.DecodeRuneInString(s)
 	if !unicode.IsLetter(first) && first != '/' && first != '_' || slices.Contains(words, strings.ToLower(s)) ||
-		strings.HasSuffix(s, " ") || strings.Contains(s+" ", ": ") || strings.Contains(s, " #") || strings.ContainsFunc(s, unprintable) {
-		return quoted(s)
+		strings.HasSuffix(s, " ") || strings.Contains(s+" ", ": ") || strings.Contains(s, " #") || strings.ContainsFunc(s, document.Unprintable) {
+		return document.Quoted(s)
 	}
 	return s
 }

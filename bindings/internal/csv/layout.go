@@ -1,4 +1,4 @@
-package formats
+package csv
 
 import (
 	"fmt"

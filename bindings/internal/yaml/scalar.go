@@ -1,4 +1,4 @@
-package formats
+package yaml
 
 import (
 	"encoding/base64"

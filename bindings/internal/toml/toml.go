@@ -1,4 +1,5 @@
-package formats
+// Package toml holds the module toml.
+package toml
 
 import (
 	"errors"
@@ -10,19 +11,22 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// TOMLModule returns the module toml.
-func TOMLModule() *builtin.Module {
+// Module returns the module toml.
+func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "toml",
 		Doc:  "Reads and writes TOML. Keys keep their order.",
 		Funcs: []*builtin.Func{
 			builtin.Define("encode", "str", "Writes a dict as TOML. TOML has no null, so None is an error.",
-				func(_ *builtin.Call, args encodeArgs) (value.Value, error) { return encodeTree(args.Value, writeTOML) }),
+				func(_ *builtin.Call, args document.EncodeArgs) (value.Value, error) {
+					return document.Encode(args.Value, writeTOML)
+				}),
 			builtin.Define("decode", "dict", "Reads TOML. Dates and times stay strings, which `time.parse` reads.", decodeTOML),
 		},
 	}
@@ -30,8 +34,8 @@ func TOMLModule() *builtin.Module {
 
 // decodeTOML reads the text twice: the library's parser keeps the order, and
 // its decoder knows the rules.
-func decodeTOML(_ *builtin.Call, args decodeArgs) (value.Value, error) {
-	text, err := args.readDocument(",", "=", "\n[")
+func decodeTOML(_ *builtin.Call, args document.DecodeArgs) (value.Value, error) {
+	text, err := args.ReadTree(",", "=", "\n[")
 	if err != nil {
 		return nil, err
 	}
@@ -46,20 +50,20 @@ func decodeTOML(_ *builtin.Call, args decodeArgs) (value.Value, error) {
 	err = toml.Unmarshal(data, new(map[string]any))
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := syntax.Position()
-		return nil, withSpaceHint(text, fmt.Errorf("line %d, column %d: %.300s", line, column, strings.TrimPrefix(err.Error(), "toml: ")))
+		return nil, document.WithSpaceHint(text, fmt.Errorf("line %d, column %d: %.300s", line, column, strings.TrimPrefix(err.Error(), "toml: ")))
 	}
 	return root, err
 }
 
 // A tomlTable is a dict that later lines may add to.
 type tomlTable struct {
-	orderedFields
+	document.Fields
 	depth int
 	keys  *int // counted so far; each entry of an array of tables counts on from its parent by itself
 }
 
 func (t *tomlTable) Kind() value.Kind        { return value.KindDict }
-func (t *tomlTable) Walk(s value.Sink) error { return t.dict.Walk(s) }
+func (t *tomlTable) Walk(s value.Sink) error { return t.Dict.Walk(s) }
 
 // readTOML builds the tables of a valid text, and refuses only what passes a limit.
 func readTOML(data []byte) (*tomlTable, error) {
@@ -87,14 +91,14 @@ func readTOML(data []byte) (*tomlTable, error) {
 func errorAtKey(data []byte, n *unstable.Node, reason string) error {
 	key := n.Key()
 	key.Next()
-	return errorAt(string(data), int(key.Node().Raw.Offset), reason)
+	return document.ErrorAt(string(data), int(key.Node().Raw.Offset), reason)
 }
 
 func (t *tomlTable) add(key string, v value.Value) {
-	if t.get(key) == nil {
+	if t.Get(key) == nil {
 		*t.keys++
 	}
-	t.set(key, v)
+	t.Set(key, v)
 }
 
 // parent follows n's dotted key up to its last part. It returns nil if that goes too deep.
@@ -109,7 +113,7 @@ func (t *tomlTable) parent(n *unstable.Node) (_ *tomlTable, last string) {
 
 // child returns the table at key, or the latest in an array of tables there.
 func (t *tomlTable) child(key string) *tomlTable {
-	v := t.get(key)
+	v := t.Get(key)
 	if list, _ := v.(value.List); len(list) > 0 {
 		v = list[len(list)-1]
 	}
@@ -127,7 +131,7 @@ func (t *tomlTable) section(header *unstable.Node) (*tomlTable, bool) {
 		return nil, false
 	}
 	if header.Kind == unstable.ArrayTable {
-		list, _ := parent.get(key).(value.List)
+		list, _ := parent.Get(key).(value.List)
 		parent.add(key, append(list, &tomlTable{depth: parent.depth + 2, keys: new(*parent.keys)}))
 	}
 	return parent.child(key), true

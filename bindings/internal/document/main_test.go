@@ -1,4 +1,4 @@
-package formats
+package document_test
 
 import (
 	"flag"

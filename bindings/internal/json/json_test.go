@@ -1,4 +1,4 @@
-package formats
+package json
 
 import (
 	"math"
@@ -11,8 +11,8 @@ import (
 
 func TestJSONDecode(t *testing.T) {
 	const exact = `{"z":123456789012345678901234567890,"a":[1.0,null,{},[]]}`
-	Call(t, JSONModule(), "decode", exact).Is(exact)
-	Call(t, JSONModule(), "decode", value.Bytes("\xff\xfe[\x001\x00]\x00")).Is(`[1]`)
+	Call(t, Module(), "decode", exact).Is(exact)
+	Call(t, Module(), "decode", value.Bytes("\xff\xfe[\x001\x00]\x00")).Is(`[1]`)
 	for text, want := range map[string]string{
 		"{\r\n \"é\": 1,\r\n}":       "line 3, column 1",
 		`[1,]`:                       "remove the comma",
@@ -23,15 +23,15 @@ func TestJSONDecode(t *testing.T) {
 		"<html>":                     "HTML",
 		strings.Repeat("[", 1000000): "512",
 	} {
-		Call(t, JSONModule(), "decode", text).Fails(want)
+		Call(t, Module(), "decode", text).Fails(want)
 	}
 }
 
 func TestJSONEncode(t *testing.T) {
 	v := value.JSON(`{"b":[1],"a":{}}`)
-	Call(t, JSONModule(), "encode", v).IsText(`{"b":[1],"a":{}}`)
-	Call(t, JSONModule(), "encode", v, Option("indent", 1)).IsText("{\n \"b\": [\n  1\n ],\n \"a\": {}\n}")
-	Call(t, JSONModule(), "encode", value.JSON(`[1]`), "\t").IsText("[\n\t1\n]")
-	Call(t, JSONModule(), "encode", v, -1).Fails("indent")
-	Call(t, JSONModule(), "encode", value.List{value.Float(math.NaN())}).Fails("[0]", "NaN")
+	Call(t, Module(), "encode", v).IsText(`{"b":[1],"a":{}}`)
+	Call(t, Module(), "encode", v, Option("indent", 1)).IsText("{\n \"b\": [\n  1\n ],\n \"a\": {}\n}")
+	Call(t, Module(), "encode", value.JSON(`[1]`), "\t").IsText("[\n\t1\n]")
+	Call(t, Module(), "encode", v, -1).Fails("indent")
+	Call(t, Module(), "encode", value.List{value.Float(math.NaN())}).Fails("[0]", "NaN")
 }

@@ -1,4 +1,4 @@
-package formats
+package csv
 
 import (
 	"strings"
@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	. "github.com/mcpscript/mcpscript/bindings/internal/moduletest"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -27,7 +28,7 @@ func TestCSVAsPeopleSaveIt(t *testing.T) {
 		"name;price\nZoë;1,50;\nAl;;\n",
 		`"name";"price"` + "\n" + `"Zoë";"1,50"` + "\n" + `"Al";""`,
 	} {
-		Call(t, CSVModule(), "decode", value.Bytes(text)).Is(want)
+		Call(t, Module(), "decode", value.Bytes(text)).Is(want)
 	}
 }
 
@@ -43,11 +44,11 @@ func TestCSVShapes(t *testing.T) {
 		"a,b,c\n1\n2,3":                 `[{"a":"1","b":"","c":""},{"a":"2","b":"3","c":""}]`,
 		"Shop,North\n\na,b,c\n1,2,3":    `[{"a":"1","b":"2","c":"3"}]`,
 	} {
-		Call(t, CSVModule(), "decode", text).Is(want)
+		Call(t, Module(), "decode", text).Is(want)
 	}
-	Call(t, CSVModule(), "decode", "a;b\n1\n2;3;4", Option("header", false)).Is(`[["a","b"],["1"],["2","3","4"]]`)
-	Call(t, CSVModule(), "decode", "x,y\na,b,c\n1,2,3", Option("skip", 1)).Is(`[{"a":"1","b":"2","c":"3"}]`)
-	Call(t, CSVModule(), "decode", "a;b,c\n1;2,5", Option("separator", ";")).Is(`[{"a":"1","b,c":"2,5"}]`)
+	Call(t, Module(), "decode", "a;b\n1\n2;3;4", Option("header", false)).Is(`[["a","b"],["1"],["2","3","4"]]`)
+	Call(t, Module(), "decode", "x,y\na,b,c\n1,2,3", Option("skip", 1)).Is(`[{"a":"1","b":"2","c":"3"}]`)
+	Call(t, Module(), "decode", "a;b,c\n1;2,5", Option("separator", ";")).Is(`[{"a":"1","b,c":"2,5"}]`)
 }
 
 func TestCSVAmbiguities(t *testing.T) {
@@ -62,7 +63,7 @@ func TestCSVAmbiguities(t *testing.T) {
 		"PK\x03\x04\x14\x00":         "save the sheet as CSV",
 		strings.Repeat("a,", 5000) + strings.Repeat("\n1", 5000): "limit",
 	} {
-		Call(t, CSVModule(), "decode", text).Fails(want)
+		Call(t, Module(), "decode", text).Fails(want)
 	}
 }
 
@@ -73,10 +74,10 @@ func TestCSVEncode(t *testing.T) {
 		`[{"=h":"=1+1"},{"=h":"\t@x"},{"=h":"-2+3"},{"=h":"+cmd|x"}]`: "'=h\n'=1+1\n\"'\t@x\"\n'-2+3\n\"'+cmd|x\"\n",
 		`[[-1,-1.5,"-2e3","+5%",true,18446744073709551616]]`:          "-1,-1.5,-2e3,+5%,true,18446744073709551616\n",
 	} {
-		Call(t, CSVModule(), "encode", value.JSON(rows)).IsText(want)
+		Call(t, Module(), "encode", value.JSON(rows)).IsText(want)
 	}
-	Call(t, CSVModule(), "encode", value.JSON(`[{"a":1},[2]]`)).Fails("rows[1]", "want a dict")
-	Call(t, CSVModule(), "encode", value.JSON(`[]`), `\t`).Fails("one character")
+	Call(t, Module(), "encode", value.JSON(`[{"a":1},[2]]`)).Fails("rows[1]", "want a dict")
+	Call(t, Module(), "encode", value.JSON(`[]`), `\t`).Fails("one character")
 }
 
 func TestCSVRoundTrip(t *testing.T) {
@@ -91,8 +92,8 @@ func TestCSVRoundTrip(t *testing.T) {
 			rows[i] = row
 		}
 		separator := rapid.SampledFrom([]string{",", ";", "\t"}).Draw(r, "separator")
-		text := Call(t, CSVModule(), "encode", rows, separator).Text()
-		if got := Call(t, CSVModule(), "decode", text); got.Err != nil || asJSON(got.Value) != asJSON(rows) {
+		text := Call(t, Module(), "encode", rows, separator).Text()
+		if got := Call(t, Module(), "decode", text); got.Err != nil || document.AsJSON(got.Value) != document.AsJSON(rows) {
 			r.Fatalf("%q reads as %v, %v", text, got.Value, got.Err)
 		}
 	})

@@ -1,4 +1,5 @@
-package formats
+// Package yaml holds the module yaml.
+package yaml
 
 import (
 	"cmp"
@@ -11,19 +12,22 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// YAMLModule returns the module yaml.
-func YAMLModule() *builtin.Module {
+// Module returns the module yaml.
+func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "yaml",
 		Doc:  "Reads and writes YAML. Keys keep their order and integers stay exact.",
 		Funcs: []*builtin.Func{
 			builtin.Define("encode", "str", "Writes a value as YAML, quoting any string that a reader could take for something else.",
-				func(_ *builtin.Call, args encodeArgs) (value.Value, error) { return encodeTree(args.Value, writeYAML) }),
+				func(_ *builtin.Call, args document.EncodeArgs) (value.Value, error) {
+					return document.Encode(args.Value, writeYAML)
+				}),
 			builtin.Define("decode", "any",
 				"Reads YAML 1.2, with aliases and `<<` merges. Keys, dates, `yes`, `no` and numbers with a leading zero stay strings.", decodeYAML),
 		},
@@ -31,30 +35,30 @@ func YAMLModule() *builtin.Module {
 }
 
 type decodeYAMLArgs struct {
-	decodeArgs
+	document.DecodeArgs
 	All bool `arg:"all" default:"false" doc:"return a list of every document in the text"`
 }
 
 func decodeYAML(_ *builtin.Call, args decodeYAMLArgs) (value.Value, error) {
-	text, err := args.readDocument(",", "[", "{", "?", ": ", ":\t", ":\r", ":\n", "- ", "-\t", "-\r", "-\n")
+	text, err := args.ReadTree(",", "[", "{", "?", ": ", ":\t", ":\r", ":\n", "- ", "-\t", "-\r", "-\n")
 	if err != nil {
 		return nil, err
 	}
 	var reader yamlReader
 	var documents value.List
 	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		var parsed yaml.Node
+		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			return nil, withSpaceHint(text, yamlSyntaxError(text, err))
+			return nil, document.WithSpaceHint(text, yamlSyntaxError(text, err))
 		}
-		root := document.Content[0]
+		root := parsed.Content[0]
 		if root.Tag == "!!null" && root.Value == "" { // a stray ---
 			continue
 		}
 		if len(documents) == 1 && !args.All {
-			return nil, yamlError(&document, "a second document starts here\nto get a list of them all, set the option all")
+			return nil, yamlError(&parsed, "a second document starts here\nto get a list of them all, set the option all")
 		}
 		v, err := reader.read(root)
 		if err != nil {
@@ -79,7 +83,7 @@ func yamlSyntaxError(text string, err error) error {
 	control := strings.IndexFunc(text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) })
 	switch {
 	case strings.Contains(message, "control characters") && control >= 0:
-		return errorAt(text, control, message)
+		return document.ErrorAt(text, control, message)
 	case strings.Contains(message, "max depth"):
 		return fmt.Errorf("nested deeper than %d levels", limits.NestingDepth)
 	case strings.Contains(message, "cannot start any token") && strings.Contains(text, "\n\t"):
@@ -154,7 +158,7 @@ func (r *yamlReader) untagged(n *yaml.Node) (v value.Value, err error) {
 }
 
 func (r *yamlReader) mapping(n *yaml.Node) (value.Value, error) {
-	var fields orderedFields
+	var fields document.Fields
 	lines := map[string]int{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		key := cmp.Or(pair[0].Alias, pair[0])
@@ -170,16 +174,16 @@ func (r *yamlReader) mapping(n *yaml.Node) (value.Value, error) {
 			return nil, err
 		}
 		if key.Tag != "!!merge" {
-			fields.set(key.Value, v)
+			fields.Set(key.Value, v)
 		} else if !merge(&fields, v) {
 			return nil, yamlError(key, "<< takes a mapping or a list of mappings")
 		}
 	}
-	return fields.dict, nil
+	return fields.Dict, nil
 }
 
 // merge adds the members of from that fields does not have yet.
-func merge(fields *orderedFields, from value.Value) bool {
+func merge(fields *document.Fields, from value.Value) bool {
 	sources, isList := from.(value.List)
 	if !isList {
 		sources = value.List{from}
@@ -190,8 +194,8 @@ func merge(fields *orderedFields, from value.Value) bool {
 			return false
 		}
 		for _, f := range dict {
-			if fields.get(f.Key) == nil {
-				fields.set(f.Key, f.Value)
+			if fields.Get(f.Key) == nil {
+				fields.Set(f.Key, f.Value)
 			}
 		}
 	}
