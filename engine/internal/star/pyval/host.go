@@ -1,0 +1,52 @@
+// Package pyval is what the parts of the Python library share: the way to the
+// running call, iterators, classes, and helpers for writing natives.
+package pyval
+
+import (
+	"go.starlark.net/starlark"
+
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+)
+
+// HostKey is the thread-local name of a thread's Host.
+const HostKey = "t"
+
+// A Host connects a thread to its call.
+type Host interface {
+	// Running returns the call that the thread runs.
+	Running() *builtin.Call
+	// Predeclared returns one of our modules, such as fs, or nil. Calls use it at the same time.
+	Predeclared(module string) starlark.Value
+}
+
+// HostOf returns t's Host.
+func HostOf(t *starlark.Thread) Host { return t.Local(HostKey).(Host) }
+
+// Stopped returns why t's call has ended, or nil.
+func Stopped(t *starlark.Thread) error { return HostOf(t).Running().Err() }
+
+// A Pace lets a long loop notice that its call has ended.
+type Pace struct{ steps uint32 }
+
+// Step counts one round of the loop.
+func (p *Pace) Step(t *starlark.Thread) error {
+	if p.steps++; p.steps%1024 != 0 {
+		return nil
+	}
+	return Stopped(t)
+}
+
+// A Holder is a value that refers to others, which freeze with it. Its Freeze freezes only itself.
+type Holder interface {
+	starlark.Value
+	Held() []starlark.Value
+}
+
+// An Exporter is a value that builtins and results see as another, as a date is its ISO text.
+type Exporter interface{ Export() starlark.Value }
+
+// A Stringer is a value whose str differs from its repr, which is String.
+type Stringer interface{ Str() string }
+
+// An InstanceChecker can be the second argument of isinstance.
+type InstanceChecker interface{ HasInstance(v starlark.Value) bool }
