@@ -30,6 +30,7 @@ type Engine struct {
 
 	catalog backend.Catalog
 	index   index
+	live    live
 }
 
 // New returns an Engine that has loaded nothing yet. Scripts print to stderr,
@@ -41,9 +42,6 @@ func New(config backend.Config, stderr io.Writer) *Engine {
 	}
 	return &Engine{config: config, stderr: stderr, modules: modules, sources: newSources(config.Snapshot)}
 }
-
-// Catalog returns what the scripts declared.
-func (e *Engine) Catalog() *backend.Catalog { return &e.catalog }
 
 // Snapshot returns the source that has been read so far, even by a failed Load.
 func (e *Engine) Snapshot() *backend.Snapshot { return e.sources.snapshot() }
@@ -63,6 +61,9 @@ func (e *Engine) Load(ctx context.Context) error {
 	}
 	e.catalog.Name = cmp.Or(e.catalog.Name, scriptname.Stem(filepath.Base(absolute(e.config.Paths[0]))))
 	e.catalog.Version = cmp.Or(e.catalog.Version, "0.0.0")
+	if failures = e.open(ctx); len(failures) > 0 {
+		return e.loadError(failures)
+	}
 	return nil
 }
 
@@ -88,7 +89,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		return []error{err}
 	}
 	language := languageOf(path)
-	s := &builtin.Script{Path: file.Name, Dir: folderOf(file), Args: e.config.Args, Stderr: e.stderr}
+	s := &builtin.Script{Path: file.Name, Dir: folderOf(file), Args: e.config.Args, Stderr: e.stderr, Changed: e.changed}
 	s.Grants, err = grant.New(grant.Config{
 		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,
 	})
@@ -107,6 +108,9 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		declared = testsOf(program)
 	}
 	e.describe(declared, program)
+	for _, source := range declared.Sources {
+		e.live.mounted = append(e.live.mounted, mounted{source, s, len(e.catalog.Scripts)})
+	}
 	e.catalog.Scripts = append(e.catalog.Scripts, backend.Script{
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
 		Grants: s.Grants.List(), Warnings: declared.Warnings,
@@ -137,6 +141,7 @@ func (e *Engine) runTopLevel(ctx context.Context, language *script.Language, s *
 // them, and its instructions from all.
 func (e *Engine) describe(declared *registry.Declared, program script.Program) {
 	e.catalog.Name, e.catalog.Version = cmp.Or(e.catalog.Name, declared.Name), cmp.Or(e.catalog.Version, declared.Version)
+	e.catalog.Search = e.catalog.Search || declared.Search
 	instructions := *cmp.Or(declared.Instructions, &program.Doc)
 	e.catalog.Instructions = strings.TrimSpace(e.catalog.Instructions + "\n\n" + instructions)
 }

@@ -46,12 +46,12 @@ func (x *index) add(catalog *backend.Catalog, s *builtin.Script, declared *regis
 	}
 	for _, p := range declared.Prompts {
 		claim(key{backend.GetPrompt, p.Name}, entry{s, p.At, p.Run})
-		x.entries[key{backend.CompletePrompt, p.Name}] = entry{s, p.At, p.Completions.Run}
+		x.entries[key{backend.CompletePrompt, p.Name}] = entry{s, p.At, p.Complete}
 		catalog.Prompts = append(catalog.Prompts, p.Prompt)
 	}
 	for _, r := range declared.Resources {
 		claim(key{backend.ReadResource, r.URI}, entry{s, r.At, r.Run})
-		x.entries[key{backend.CompleteResource, r.URI}] = entry{s, r.At, r.Completions.Run}
+		x.entries[key{backend.CompleteResource, r.URI}] = entry{s, r.At, r.Complete}
 		catalog.Resources = append(catalog.Resources, r.Resource)
 		if r.Template != nil {
 			x.templates = append(x.templates, r)

@@ -17,7 +17,7 @@ import (
 // Run serves one request, and returns when it has ended. It is safe for
 // concurrent use after Load. Once ctx ends, the outcome means nothing.
 func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.Client) (outcome backend.Outcome) {
-	found, ok := e.index.find(req)
+	found, ok := e.offered().index.find(req)
 	if !ok {
 		return notFound(req)
 	}

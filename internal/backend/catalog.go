@@ -49,7 +49,13 @@ type Catalog struct {
 	Resources []Resource
 	Prompts   []Prompt
 	Scripts   []Script
+
+	Search bool // clients list only the Listed tools, and find the others
+	Mounts bool // other servers are mounted, so a list that is empty now may fill
 }
+
+// IsList reports whether a change is to one of a Catalog's lists, not to a resource.
+func IsList(what string) bool { return what == "tools" || what == "prompts" || what == "resources" }
 
 // A Script is one served file.
 type Script struct {
@@ -90,6 +96,7 @@ type Tool struct {
 	// The hints are nil when the script did not give them.
 	ReadOnly, Idempotent, Destructive, OpenWorld *bool
 
+	Listed  bool          // it stays in the list under Catalog.Search
 	Timeout time.Duration // 0 means the server's
 	At      Position      // of the mcp.tool call
 	Source  Span

@@ -119,7 +119,7 @@ func (s *Supervisor) attach(w *instance, process *spawn.Process, order link.Orde
 }
 
 func (s *Supervisor) receive(w *instance, f link.Frame) {
-	if f.Kind == link.Loaded || f.Kind == link.Sources {
+	if f.Kind == link.Loaded || f.Kind == link.Sources || f.Kind == link.Relisted {
 		s.receiveReport(w, f)
 		return
 	}

@@ -74,6 +74,11 @@ func (s *Supervisor) receiveReport(w *instance, f link.Frame) {
 			s.good = report.Snapshot
 		}
 		return
+	case f.Kind == link.Relisted:
+		if err == nil && w == s.current {
+			s.catalog.Store(report.Catalog)
+		}
+		return
 	case w.state != loading:
 		return
 	case err != nil:

@@ -89,6 +89,9 @@ func (s *Server) view() *view {
 	v := &view{Catalog: catalog}
 	v.info = object{}.text("name", cmp.Or(v.Name, "mcpscript")).text("version", cmp.Or(v.Version, "0.0.0")).end()
 	v.infoMeta = append([]byte(`,"_meta":`), object{}.raw(metaServerInfo, v.info)...)
+	if v.Mounts {
+		v.has, v.completes = tools|prompts|resources, true
+	}
 	if len(v.Tools) > 0 {
 		v.has |= tools
 	}

@@ -16,6 +16,8 @@ type Script struct {
 	Args   []string
 	Grants *grant.Set
 	Stderr io.Writer // safe for concurrent use
+	// Changed is Client.Changed for what happens outside a call. Any goroutine may call it.
+	Changed func(what string)
 	// Turn is set by an interpreter that runs one call at a time.
 	Turn Turn
 

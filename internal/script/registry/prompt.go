@@ -13,6 +13,7 @@ import (
 // A Prompt is a declared prompt with its function.
 type Prompt struct {
 	backend.Prompt
+	Handler     Handler // when set, it answers in place of a Function
 	Function    builtin.Function
 	Input       *schema.Schema
 	Completions Completions
@@ -20,6 +21,9 @@ type Prompt struct {
 
 // Run calls the function with the request's arguments and encodes its messages.
 func (p *Prompt) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
+	if p.Handler != nil {
+		return p.Handler(c, e)
+	}
 	returned, err := callWith(c, p.Function, p.Input, p.withoutBlanks(value.JSON(c.Request.Arguments)))
 	if err != nil {
 		return backend.Outcome{}, err

@@ -13,10 +13,12 @@ import (
 type Declared struct {
 	Name, Version string
 	Instructions  *string
+	Search        bool
 
 	Tools     []*Tool
 	Resources []*Resource
 	Prompts   []*Prompt
+	Sources   []Source
 	Warnings  []string
 }
 

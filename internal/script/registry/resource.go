@@ -16,6 +16,7 @@ import (
 // A Resource is a declared resource or template, with its function or its fixed content.
 type Resource struct {
 	backend.Resource
+	Handler     Handler               // when set, it answers in place of a Function
 	Template    *uritemplate.Template // nil for a plain resource
 	Fixed       value.Value           // plain; nil when there is a Function
 	Function    builtin.Function
@@ -30,6 +31,9 @@ func (r *Resource) Matches(uri string) bool {
 
 // Run reads the request's URI.
 func (r *Resource) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
+	if r.Handler != nil {
+		return r.Handler(c, e)
+	}
 	uri, returned := c.Request.Name, r.Fixed
 	if r.Function != nil {
 		var err error

@@ -14,6 +14,7 @@ import (
 // A Tool is a declared tool with its function.
 type Tool struct {
 	backend.Tool
+	Handler  Handler // when set, it answers in place of a Function
 	Function builtin.Function
 	Input    *schema.Schema
 	Output   *schema.Schema // may be nil
@@ -21,6 +22,9 @@ type Tool struct {
 
 // Run checks the request's arguments, calls the function and encodes its result.
 func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
+	if t.Handler != nil {
+		return t.Handler(c, e)
+	}
 	returned, err := callWith(c, t.Function, t.Input, value.JSON(c.Request.Arguments))
 	if err != nil {
 		return backend.Outcome{}, err

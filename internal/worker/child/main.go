@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/engine"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/sys/gcpace"
@@ -74,6 +75,7 @@ func serve() error {
 		maxResult: order.Config.MaxResultBytes,
 		calls:     map[uint64]*call{},
 	}
+	w.engine.OnChange(w.sendChange)
 	w.pool.pace = w.out.WaitForRoom
 	w.keeper.worker, w.keeper.server = w, parent()
 	ctx, stopLoading := context.WithCancel(context.Background())
@@ -107,9 +109,7 @@ type loading struct {
 func (l *loading) run() {
 	err := l.engine.Load(l.ctx)
 	report := link.Report{Snapshot: l.engine.Snapshot()}
-	if err == nil {
-		report.Catalog = l.engine.Catalog()
-	} else if !errors.As(err, &report.Error) {
+	if err != nil && !errors.As(err, &report.Error) {
 		report.Other = err.Error()
 	}
 	l.sendReport(link.Loaded, report)
@@ -121,6 +121,15 @@ func (w *worker) sendSources() {
 	w.sendReport(link.Sources, link.Report{Snapshot: w.engine.Snapshot()})
 }
 
+// sendChange tells the server of a change that belongs to no call.
+func (w *worker) sendChange(what string) {
+	if backend.IsList(what) {
+		w.sendReport(link.Relisted, link.Report{Snapshot: w.engine.Snapshot()})
+	}
+	w.out.WaitForRoom()
+	w.out.Send(link.EncodeChanged(shorten(what)))
+}
+
 func (w *worker) sendReport(kind link.Kind, report link.Report) {
 	w.reporting.Lock()
 	defer w.reporting.Unlock()
@@ -128,7 +137,13 @@ func (w *worker) sendReport(kind link.Kind, report link.Report) {
 	if kind == link.Sources && count <= w.reported {
 		return
 	}
-	w.reported = count
+	if kind != link.Relisted {
+		w.reported = count
+	}
+	// Read under the lock, so that the newest catalog is sent last.
+	if kind != link.Sources && report.Error == nil && report.Other == "" {
+		report.Catalog = w.engine.Catalog()
+	}
 	message, err := link.EncodeReport(kind, report)
 	if err != nil {
 		panic(err) // the engine makes only schemas that are JSON

@@ -23,7 +23,8 @@ const (
 	Answers
 
 	Loaded
-	Sources // a Report with only a Snapshot, which has grown
+	Sources  // a Report with only a Snapshot, which has grown
+	Relisted // a Report with a Catalog that has changed while the worker runs
 	Done
 	Progress
 	Log
