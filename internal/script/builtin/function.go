@@ -29,9 +29,13 @@ type Signature struct {
 	Params []ScriptParam
 	Open   bool // it has **kwargs
 	Source backend.Span
+	// Returns is the record that the function says it returns, or nil. It makes the output schema.
+	Returns *Annotation
+	// Hides names the function that this one wraps without taking over its parameters.
+	Hides string
 }
 
-// A ScriptParam is one parameter of a script's function.
+// A ScriptParam is one parameter of a script's function, or one field of a record.
 type ScriptParam struct {
 	Name, Doc string
 	Type      *Annotation // nil when there is none
@@ -47,6 +51,14 @@ type Annotation struct {
 	JSON string        // "string", "integer", "number", "boolean", "array" or "object"
 	Elem *Annotation   // of an array's items or an object's values; may be nil
 	Enum []value.Value // plain values, all of the type JSON
+
+	// Fields make an object a record, which has no other members. They are nil
+	// for any other type, and never lead back to the record.
+	Fields   []ScriptParam
+	Keywords value.Dict // more of JSON Schema, such as description or minimum
+	// Nullable lets a result hold null here. An argument is left out instead,
+	// because some hosts refuse a choice of types in an input schema.
+	Nullable bool
 }
 
 // An Error is a failure in a script.

@@ -21,9 +21,37 @@ func Infer(sig builtin.Signature, extra value.Dict) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
+	doc, err := input.object(params, extra)
+	if err != nil {
+		return nil, err
+	}
+	if !sig.Open {
+		doc.Set("additionalProperties", value.Bool(false))
+	}
+	return Compile(doc)
+}
+
+// Output returns the schema of a result that is a record.
+func Output(record *builtin.Annotation) (*Schema, error) {
+	doc, err := output.schema(record)
+	if err != nil {
+		return nil, err
+	}
+	return Compile(doc)
+}
+
+// A direction is whether a schema describes arguments or a result.
+type direction bool
+
+const (
+	input  direction = false
+	output direction = true
+)
+
+func (d direction) object(members []builtin.ScriptParam, extra value.Dict) (value.Dict, error) {
 	properties, required := value.Dict{}, value.List{}
-	for _, p := range params {
-		property, err := inferProperty(p, extra.Get(p.Name))
+	for _, p := range members {
+		property, err := d.property(p, extra.Get(p.Name))
 		if err != nil {
 			return nil, err
 		}
@@ -36,10 +64,7 @@ func Infer(sig builtin.Signature, extra value.Dict) (*Schema, error) {
 	if len(required) > 0 {
 		doc.Set("required", required)
 	}
-	if !sig.Open {
-		doc.Set("additionalProperties", value.Bool(false))
-	}
-	return Compile(doc)
+	return doc, nil
 }
 
 // withExtraParams adds the parameters that only extra names, which **kwargs receives.
@@ -61,7 +86,7 @@ func withExtraParams(sig builtin.Signature, extra value.Dict) ([]builtin.ScriptP
 	return params, nil
 }
 
-func inferProperty(p builtin.ScriptParam, extra value.Value) (value.Dict, error) {
+func (d direction) property(p builtin.ScriptParam, extra value.Value) (value.Dict, error) {
 	if p.Err != nil {
 		return nil, p.Err
 	}
@@ -80,7 +105,10 @@ func inferProperty(p builtin.ScriptParam, extra value.Value) (value.Dict, error)
 	if annotation == nil {
 		annotation = impliedType(keywords, def)
 	}
-	property := fromAnnotation(annotation)
+	property, err := d.schema(annotation)
+	if err != nil {
+		return nil, err
+	}
 	if p.Doc != "" {
 		property.Set("description", value.String(p.Doc))
 	}
@@ -130,26 +158,52 @@ func commonType(items value.List) *builtin.Annotation {
 	return &builtin.Annotation{JSON: typeOf(items[0])}
 }
 
-func fromAnnotation(a *builtin.Annotation) value.Dict {
-	if a == nil || a.JSON == "" {
-		return value.Dict{}
+func (d direction) schema(a *builtin.Annotation) (value.Dict, error) {
+	if a == nil {
+		return value.Dict{}, nil
+	}
+	doc, err := d.shape(a)
+	if err != nil {
+		return nil, err
+	}
+	if a.Nullable && d == output && a.JSON != "" {
+		doc.Set("type", value.Strings([]string{a.JSON, "null"}))
+		if a.Enum != nil {
+			doc.Set("enum", append(value.List(slices.Clone(a.Enum)), value.Null{}))
+		}
+	}
+	for _, keyword := range a.Keywords {
+		doc.Set(keyword.Key, keyword.Value)
+	}
+	return doc, nil
+}
+
+// shape spells out a type and what it holds. A record is written in place each time, with no $ref.
+func (d direction) shape(a *builtin.Annotation) (value.Dict, error) {
+	if a.Fields != nil {
+		doc, err := d.object(a.Fields, nil)
+		return append(doc, value.F("additionalProperties", value.Bool(false))), err
+	}
+	if a.JSON == "" {
+		return value.Dict{}, nil
 	}
 	doc := value.Dict{value.F("type", value.String(a.JSON))}
 	if a.Enum != nil {
 		doc.Set("enum", value.List(a.Enum))
 	}
+	elem, err := d.schema(a.Elem)
 	switch a.JSON {
 	case "array":
-		doc.Set("items", fromAnnotation(a.Elem))
+		doc.Set("items", elem)
 	case "object":
 		doc.Set("properties", value.Dict{})
 		if a.Elem != nil {
-			doc.Set("additionalProperties", fromAnnotation(a.Elem))
+			doc.Set("additionalProperties", elem)
 		} else {
 			doc.Set("additionalProperties", value.Bool(true))
 		}
 	}
-	return doc
+	return doc, err
 }
 
 // typeOf returns the JSON Schema type of a plain value.
