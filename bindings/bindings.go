@@ -22,11 +22,13 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/toml"
 	"github.com/mcpscript/mcpscript/bindings/internal/yaml"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/extension"
 )
 
-// Modules returns every module that a served script has, in the order of the reference.
+// Modules returns every module that a served script has, in the order of the
+// reference. Under mcpscript.Main, the program's own come last.
 func Modules() []*builtin.Module {
-	return []*builtin.Module{
+	return append([]*builtin.Module{
 		mcp.Module(),
 		mcp.Globals(),
 		mcp.Log(),
@@ -47,7 +49,7 @@ func Modules() []*builtin.Module {
 		math.Module(),
 		base64.Module(),
 		crypto.Module(),
-	}
+	}, extension.Installed().Modules...)
 }
 
 // TestModule returns the module that only test files have.

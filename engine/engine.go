@@ -40,7 +40,7 @@ func New(config backend.Config, stderr io.Writer) *Engine {
 	if config.Testing {
 		modules = append(modules, bindings.TestModule())
 	}
-	return &Engine{config: config, stderr: stderr, modules: modules, sources: newSources(config.Snapshot)}
+	return &Engine{config: config, stderr: stderr, modules: modules, sources: newSources(config)}
 }
 
 // Snapshot returns the source that has been read so far, even by a failed Load.
@@ -49,7 +49,11 @@ func (e *Engine) Snapshot() *backend.Snapshot { return e.sources.snapshot() }
 // Load runs the top level of each script. It goes on past a script that fails,
 // so that its error, a *backend.LoadError, has every problem.
 func (e *Engine) Load(ctx context.Context) error {
+	if len(e.config.Paths) == 0 {
+		return e.loadError([]error{errors.New("there is nothing to load\nname a script or a folder in Config.Paths")})
+	}
 	served, failures := e.sources.expand(e.config.Paths)
+	failures = append(failures, e.loadExtension()...)
 	for _, path := range served {
 		failures = append(failures, e.loadScript(ctx, path)...)
 	}
@@ -59,7 +63,7 @@ func (e *Engine) Load(ctx context.Context) error {
 	if len(failures) > 0 {
 		return e.loadError(failures)
 	}
-	e.catalog.Name = cmp.Or(e.catalog.Name, scriptname.Stem(filepath.Base(absolute(e.config.Paths[0]))))
+	e.catalog.Name = cmp.Or(e.catalog.Name, strings.TrimSuffix(scriptname.Stem(filepath.Base(absolute(e.config.Paths[0]))), ".exe"))
 	e.catalog.Version = cmp.Or(e.catalog.Version, "0.0.0")
 	if failures = e.open(ctx); len(failures) > 0 {
 		return e.loadError(failures)
@@ -89,7 +93,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		return []error{err}
 	}
 	language := languageOf(path)
-	s := &builtin.Script{Path: file.Name, Dir: folderOf(file), Args: e.config.Args, Stderr: e.stderr, Changed: e.changed}
+	s := &builtin.Script{Path: file.Name, Dir: e.sources.folderOf(file), Args: e.config.Args, Stderr: e.stderr, Changed: e.changed}
 	s.Grants, err = grant.New(grant.Config{
 		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,
 	})

@@ -15,8 +15,12 @@ import (
 )
 
 // Run serves one request, and returns when it has ended. It is safe for
-// concurrent use after Load. Once ctx ends, the outcome means nothing.
+// concurrent use after Load. Once ctx ends, the outcome means nothing. The
+// client may be nil.
 func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.Client) (outcome backend.Outcome) {
+	if client == nil {
+		client = NoClient{}
+	}
 	found, ok := e.offered().index.find(req)
 	if !ok {
 		return notFound(req)

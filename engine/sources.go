@@ -15,6 +15,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/extension"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
@@ -24,6 +25,7 @@ import (
 // sources finds and reads scripts, and remembers what it read.
 type sources struct {
 	earlier *backend.Snapshot // read in place of the disk; may be nil
+	own     *embedded         // read in place of both; may be nil
 
 	mu      sync.Mutex // Lua may require a library during a call
 	now     backend.Snapshot
@@ -31,8 +33,12 @@ type sources struct {
 	files   []script.File
 }
 
-func newSources(earlier *backend.Snapshot) *sources {
-	return &sources{earlier: earlier, now: backend.Snapshot{Files: map[string][]byte{}}}
+func newSources(config backend.Config) *sources {
+	s := &sources{earlier: config.Snapshot, now: backend.Snapshot{Files: map[string][]byte{}}}
+	if config.Embedded && len(config.Paths) > 0 {
+		s.own = &embedded{extension.Installed().Scripts, filepath.Dir(config.Paths[0])}
+	}
+	return s
 }
 
 func (s *sources) snapshot() *backend.Snapshot {
@@ -52,13 +58,16 @@ func (s *sources) protected() (files, folders []string) {
 	defer s.mu.Unlock()
 	files = slices.AppendSeq(slices.Clone(s.now.Missing), maps.Keys(s.now.Files))
 	for _, path := range s.now.Served { // later ones have not been read yet
-		files = append(files, absolute(path))
+		files = append(files, s.absolute(path))
 	}
 	return files, s.folders
 }
 
 // expand turns the command line's files and folders into the files to serve.
 func (s *sources) expand(paths []string) (served []string, failures []error) {
+	if s.own != nil {
+		served, paths = s.own.served(), nil
+	}
 	for _, path := range paths {
 		found := []string{path}
 		if entries, err := os.ReadDir(path); err == nil {
@@ -115,14 +124,16 @@ func (s *sources) openLibrary(grants *grant.Set, from script.File, name string) 
 	}
 	path := filepath.FromSlash(name)
 	if !filepath.IsAbs(path) {
-		folder := folderOf(from)
-		if short := filepath.Dir(from.Name); absolute(short) == folder {
+		folder := s.folderOf(from)
+		if short := filepath.Dir(from.Name); s.absolute(short) == folder {
 			folder = short
 		}
 		path = filepath.Join(folder, path)
 	}
-	if err := grants.CheckLoad(absolute(path)); err != nil {
-		return script.File{}, err
+	if s.own == nil {
+		if err := grants.CheckLoad(absolute(path)); err != nil {
+			return script.File{}, err
+		}
 	}
 	return s.open(path)
 }
@@ -131,11 +142,14 @@ func (s *sources) openLibrary(grants *grant.Set, from script.File, name string) 
 func (s *sources) open(name string) (script.File, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	path := absolute(name)
+	path := s.absolute(name)
 	if i := slices.IndexFunc(s.files, func(f script.File) bool { return f.Path == path }); i >= 0 {
 		return s.files[i], nil
 	}
 	data, err := s.read(path)
+	if err != nil && s.own != nil {
+		return script.File{}, err
+	}
 	if err != nil {
 		if !slices.Contains(s.now.Missing, path) {
 			s.now.Missing = append(s.now.Missing, path)
@@ -148,6 +162,9 @@ func (s *sources) open(name string) (script.File, error) {
 }
 
 func (s *sources) read(path string) ([]byte, error) {
+	if s.own != nil {
+		return s.own.read(path)
+	}
 	if s.earlier != nil {
 		if data, ok := s.earlier.Files[path]; ok {
 			return data, nil
@@ -194,13 +211,21 @@ func (s *sources) line(at backend.Position) (source string, col int) {
 
 // folderOf returns where a script's relative paths start. For a symlink that is
 // beside its target, where its libraries and data are.
-func folderOf(file script.File) string {
-	if info, err := os.Lstat(file.Path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+func (s *sources) folderOf(file script.File) string {
+	if info, err := os.Lstat(file.Path); err == nil && s.own == nil && info.Mode()&fs.ModeSymlink != 0 {
 		if target, err := filepath.EvalSymlinks(file.Path); err == nil {
 			return filepath.Dir(target)
 		}
 	}
 	return filepath.Dir(file.Path)
+}
+
+// absolute returns the path of the script that messages call name.
+func (s *sources) absolute(name string) string {
+	if s.own != nil {
+		return s.own.absolute(name)
+	}
+	return absolute(name)
 }
 
 func absolute(path string) string {

@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 
+	_ "github.com/mcpscript/mcpscript/cmd/mcpscript/internal/headstart"
 	"github.com/mcpscript/mcpscript/internal/cli"
 )
 

@@ -14,6 +14,8 @@ type Config struct {
 	Args    []string // the words after "--"
 	Grants  Grants   // from the command line; relative paths start at the working directory
 	Sandbox bool     // only Grants count, and mcp.allow adds nothing
+	// Embedded serves what is built into the program. Paths is then the executable.
+	Embedded bool
 	// Strict also fails the load for what would only fail in a call, such as an
 	// undefined global in Lua.
 	Strict bool

@@ -133,6 +133,9 @@ func (f *installFlags) server(host install.Host, paths []string) (s install.Serv
 		s.Args = append(s.Args, path)
 	}
 	s.Name, s.Replace = cmp.Or(f.name, host.DefaultName(s.Args[1])), f.name != ""
+	if f.serve.config.Embedded {
+		s.Name, s.Args = cmp.Or(f.name, host.DefaultName(programName(paths[0]))), s.Args[:1]
+	}
 	if f.serve.config.Grants, err = grant.Absolute(f.serve.config.Grants); err != nil {
 		return s, err
 	}

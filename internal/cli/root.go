@@ -83,6 +83,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.uninstallCommand(),
 		a.portCommand(),
 	)
+	adaptToProgram(root)
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.Short = "Print the completion script for a shell"

@@ -49,10 +49,11 @@ func (s *scriptFlags) split(cmd *cobra.Command, args []string) ([]string, error)
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, s.config.Args = args[:dash], args[dash:]
 	}
-	if len(args) == 0 {
+	args, err := s.withOwnScripts(cmd, args)
+	if err == nil && len(args) == 0 {
 		return nil, usagef("name a script or a folder, as in: %s tools.star", cmd.CommandPath())
 	}
-	return args, nil
+	return args, err
 }
 
 // load starts a worker on paths. The caller closes it.
@@ -71,7 +72,7 @@ func (s *scriptFlags) configFor(paths []string) backend.Config {
 }
 
 func (a *app) workerOptions(s *scriptFlags) worker.Options {
-	return worker.Options{Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch}
+	return worker.Options{Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch && !s.config.Embedded}
 }
 
 // words returns the flags that were given, for the command line of another mcpscript.

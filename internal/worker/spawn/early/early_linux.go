@@ -15,11 +15,8 @@ type Worker struct {
 
 var started atomic.Pointer[Worker]
 
-func init() {
-	if len(os.Args) > 2 && os.Args[1] == "serve" {
-		started.Store(start())
-	}
-}
+// Start starts a worker for Take.
+func Start() { started.Store(start()) }
 
 // Take returns the worker once, and otherwise nil.
 func Take() *Worker { return started.Swap(nil) }

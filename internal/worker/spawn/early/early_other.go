@@ -1,0 +1,6 @@
+//go:build !linux
+
+package early
+
+// Start does nothing on this system.
+func Start() {}
