@@ -100,6 +100,9 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	if err != nil {
 		return []error{err}
 	}
+	if !e.config.Testing {
+		s.LineAt = e.sources.lineAt
+	}
 	if language.TakesTurns {
 		s.Turn = builtin.NewTurn()
 	}
@@ -117,7 +120,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	}
 	e.catalog.Scripts = append(e.catalog.Scripts, backend.Script{
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
-		Grants: s.Grants.List(), Warnings: declared.Warnings,
+		Grants: s.Grants.List(), Warnings: declared.Warnings, HasMemoryDatabase: s.HasMemoryDatabase.Load(),
 	})
 	return e.index.add(&e.catalog, s, declared)
 }

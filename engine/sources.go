@@ -53,6 +53,18 @@ func (s *sources) opened() []script.File {
 	return slices.Clone(s.files)
 }
 
+func (s *sources) lineAt(at backend.Position) string {
+	for _, file := range s.opened() {
+		if file.Name != at.File {
+			continue
+		}
+		if lines := strings.Split(file.Text, "\n"); 0 < at.Line && at.Line <= len(lines) {
+			return lines[at.Line-1]
+		}
+	}
+	return ""
+}
+
 func (s *sources) protected() (files, folders []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

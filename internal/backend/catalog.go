@@ -66,6 +66,8 @@ type Script struct {
 	Stateful bool   // its globals last between calls, so a restart resets them
 	Grants   Grants
 	Warnings []string
+	// HasMemoryDatabase is set if its top level opened one, which a restart resets.
+	HasMemoryDatabase bool
 }
 
 // A Position is a place in a script. Col counts characters from 1, and is 0 when unknown.

@@ -155,7 +155,7 @@ func TestACancelledUpdateChangesNothing(t *testing.T) {
 }
 
 func TestAStoreIsSharedAcrossAReload(t *testing.T) {
-	onDatabases(t, counterStar, counterLua, lasting, func(t *testing.T, _ string, serve func() *testkit.Session) {
+	onDatabases(t, counterStar, counterLua, append(lasting, "memory"), func(t *testing.T, _ string, serve func() *testkit.Session) {
 		s := serve()
 		wantText(t, s.Call("add", ""), "1")
 		id := s.BeginCall("hang", "") // keeps the old worker, and its lock

@@ -8,10 +8,14 @@ const (
 	// any one value in SQLite. More is an error.
 	QueryResultBytes = 32 << 20
 
-	// MemoryDatabaseBytes is the largest database that sql keeps in memory. A
-	// statement that would pass it is an error. Any one SQLite connection may use
-	// twice this much memory.
+	// MemoryDatabaseBytes is the largest database or store in memory. A change
+	// that would pass it is an error. So is a statement that needs more than twice
+	// this much memory in SQLite.
 	MemoryDatabaseBytes = 128 << 20
+
+	// MemoryStores is how many stores in memory the top levels of a server's scripts
+	// can always open, counting those of earlier saves. More may be an error.
+	MemoryStores = 128
 
 	// DatabaseConnections is how many statements and transactions run at once on
 	// one open database. Further ones wait.

@@ -57,7 +57,7 @@ func (w *instance) blame(why cause) {
 
 func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
 	w := &instance{purpose: why, calls: map[uint64]*call{}, deadline: s.now().add(s.options.Timeout), failsLoad: true}
-	order := link.Order{Config: s.config, MaxMemory: s.options.MaxMemory, Streams: grant.Streams()}
+	order := link.Order{Config: s.config, MaxMemory: s.options.MaxMemory, Streams: grant.Streams(), Shared: s.shared.Address()}
 	order.Config.Snapshot = source
 	s.workers = append(s.workers, w)
 	s.startClock()
@@ -67,7 +67,7 @@ func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
 // run is the goroutine of one worker.
 func (s *Supervisor) run(w *instance, order link.Order) {
 	var exit spawn.Exit
-	process, err := spawn.Start(s.self, s.stderr)
+	process, err := spawn.Start(s.self, s.shared, s.stderr)
 	if err == nil {
 		s.attach(w, process, order)
 		s.listen(w, process.From)

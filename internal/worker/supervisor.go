@@ -17,6 +17,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/sys/logqueue"
+	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
 	"github.com/mcpscript/mcpscript/internal/worker/child"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
@@ -48,7 +49,8 @@ type Supervisor struct {
 	options Options
 	stderr  *logqueue.Queue
 	self    *spawn.Executable
-	watcher *watch.Watcher // nil unless Options.Watch
+	shared  *sharedmem.Memory // outlives the workers
+	watcher *watch.Watcher    // nil unless Options.Watch
 	epoch   time.Time
 	lastID  atomic.Uint64
 	catalog atomic.Pointer[backend.Catalog]
@@ -79,7 +81,7 @@ func Start(ctx context.Context, config backend.Config, options Options) (*Superv
 	}
 	options.Timeout = cmp.Or(options.Timeout, limits.CallTimeout)
 	options.MaxMemory = cmp.Or(options.MaxMemory, limits.WorkerMemoryBytes)
-	s := &Supervisor{config: config, options: options, self: self, epoch: time.Now(), started: make(chan error, 1)}
+	s := &Supervisor{config: config, options: options, self: self, shared: spawn.NewMemory(), epoch: time.Now(), started: make(chan error, 1)}
 	if s.stderr, _ = options.Stderr.(*logqueue.Queue); s.stderr == nil {
 		s.stderr = logqueue.New(cmp.Or(options.Stderr, io.Discard))
 	}
@@ -131,6 +133,7 @@ func (s *Supervisor) Close() {
 	s.unlock()
 	s.running.Wait()
 	s.self.Close()
+	s.shared.Close()
 	if s.options.Stderr != io.Writer(s.stderr) {
 		s.stderr.Flush()
 	}

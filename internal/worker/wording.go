@@ -44,9 +44,12 @@ func (s *Supervisor) diedLoading(why cause) error {
 
 // tookOver returns the lines that announce a new worker.
 func tookOver(why purpose, catalog *backend.Catalog) []string {
-	var all, stateful, warnings []string
+	var all, stateful, databases, warnings []string
 	for _, script := range catalog.Scripts {
 		warnings = append(warnings, script.Warnings...)
+		if script.HasMemoryDatabase {
+			databases = append(databases, script.Path)
+		}
 		if all = append(all, script.Path); script.Stateful {
 			stateful = append(stateful, script.Path)
 		}
@@ -57,6 +60,9 @@ func tookOver(why purpose, catalog *backend.Catalog) []string {
 	}
 	if len(stateful) > 0 {
 		news += "; the Lua globals of " + strings.Join(stateful, ", ") + " were reset"
+	}
+	if len(databases) > 0 {
+		news += "; the SQL databases in memory of " + strings.Join(databases, ", ") + " were reset (give sql.open a file to keep one)"
 	}
 	return append([]string{news}, warnings...)
 }

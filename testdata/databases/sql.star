@@ -157,6 +157,14 @@ def check_a_full_database_keeps_its_rows_memory(name: str):
     fails("128 MiB", db.exec, "CREATE TABLE u AS WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT zeroblob(1e6) FROM r")
     same(numbers(db), [1])
 
+def check_a_statement_that_runs_out_of_memory_keeps_the_rows_memory(name: str):
+    db = fresh(name)
+    db.exec("CREATE TABLE u AS WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r LIMIT 100) SELECT hex(zeroblob(50000)) AS s FROM r")
+    for _ in range(2):
+        fails("more than the limit", db.query, "SELECT json_group_array(a.s) FROM u a, u b, u c")
+    fails("more than the limit", db.transaction, lambda: [db.exec("DELETE FROM t"), db.query("SELECT json_group_array(a.s) FROM u a, u b")])
+    same([numbers(db), one(db, "(SELECT count(*) FROM u)")], [[1], 100])
+
 def check_a_replaced_file_is_opened_anew_disk(name: str):
     db = fresh(name)
     if not catch(fs.remove, name)[1]:  # Windows refuses to remove an open file
@@ -203,5 +211,6 @@ offer(check_rows, check_values, check_mistakes, check_size_limit, check_transact
       check_every_statement_sees_a_temporary_table, check_read_only_lasting, check_types_sqlite, check_types_postgres,
       check_a_lost_transaction_commits_nothing_sqlite, check_a_lost_transaction_commits_nothing_postgres, check_question_marks_postgres,
       check_a_full_database_keeps_its_rows_memory, check_a_replaced_file_is_opened_anew_disk, check_habits_that_would_match_nothing,
+      check_a_statement_that_runs_out_of_memory_keeps_the_rows_memory,
       check_a_call_gets_its_own_last_row_sqlite, check_no_call_gets_the_last_value_of_another_postgres,
       check_settings_outlast_their_connection_postgres, check_a_restart_fails_one_statement_at_most_postgres)

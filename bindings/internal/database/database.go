@@ -51,11 +51,7 @@ type DB struct {
 
 // A conn is one connection, used by one goroutine at a time.
 type conn interface {
-	run(ctx context.Context, s statement) (Result, error)
-	// control runs statements of our own, which no rule for scripts applies to.
-	control(ctx context.Context, text string) error
-	commit(ctx context.Context) error
-	inTransaction() bool
+	session
 	// hasState reports whether a statement left something that only this
 	// connection has, such as a setting or a temporary table.
 	hasState() bool
@@ -145,7 +141,7 @@ func Open(c *builtin.Call, name string, mode Mode) (*DB, error) {
 		}
 		id := identity{place, mode}
 		if _, known := all.databases.Load(id); !known {
-			if err := db.use(c, func(conn) error { return nil }); err != nil {
+			if err := db.use(c, func(session) error { return nil }); err != nil {
 				return err
 			}
 		}
@@ -195,7 +191,7 @@ func (db *DB) run(c *builtin.Call, s statement) (result Result, err error) {
 	if err := cmp.Or(db.checkLists(s), db.checkRecall(s)); err != nil {
 		return result, err
 	}
-	run := func(cn conn) (err error) {
+	run := func(cn session) (err error) {
 		if db.lastRows != nil {
 			s.lastRow = db.lastRows.of(c)
 		}

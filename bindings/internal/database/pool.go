@@ -31,17 +31,28 @@ type pin struct {
 }
 
 // use lends work a connection.
-func (db *DB) use(ctx context.Context, work func(conn) error) error {
-	if err := db.slots.enter(ctx); err != nil {
-		return err
-	}
-	defer db.slots.leave()
-	cn, p, err := db.acquire(ctx)
+func (db *DB) use(ctx context.Context, work func(session) error) error {
+	cn, giveBack, err := db.borrow(ctx)
 	if err != nil {
 		return err
 	}
-	defer db.release(ctx, cn, p)
+	defer giveBack()
 	return work(cn)
+}
+
+func (db *DB) borrow(ctx context.Context) (_ conn, giveBack func(), err error) {
+	if err := db.slots.enter(ctx); err != nil {
+		return nil, nil, err
+	}
+	cn, p, err := db.acquire(ctx)
+	if err != nil {
+		db.slots.leave()
+		return nil, nil, err
+	}
+	return cn, func() {
+		defer db.slots.leave()
+		db.release(ctx, cn, p)
+	}, nil
 }
 
 func (db *DB) acquire(ctx context.Context) (conn, *pin, error) {
@@ -104,7 +115,7 @@ func (db *DB) release(ctx context.Context, cn conn, p *pin) {
 }
 
 // undo runs a rollback, which gets a little longer than the call that needs it.
-func undo(ctx context.Context, cn conn, text string) error {
+func undo(ctx context.Context, cn session, text string) error {
 	extended, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(limits.DatabaseStopWait, cancel) })()

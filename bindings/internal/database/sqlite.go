@@ -2,7 +2,6 @@ package database
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
@@ -10,10 +9,8 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
-	"github.com/ncruces/go-sqlite3/vfs/memdb"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
 
@@ -83,43 +80,6 @@ func connectFile(ctx context.Context, path string, flags sqlite3.OpenFlag, r rul
 	return cn, nil
 }
 
-// openMemory makes a database that lasts as long as the script, or as the call that opened it.
-func (db *DB) openMemory(c *builtin.Call, mode Mode) error {
-	if mode == ReadOnly {
-		return errors.New("a read-only database in memory would stay empty\nleave out read_only")
-	}
-	db.prepareForSQLite(mode)
-	r := rules{grants: c.Script.Grants, mode: mode}
-	free := func() {}
-	if mode == Serial {
-		name := rand.Text()
-		memdb.Create(name, nil)
-		free = func() { memdb.Delete(name) }
-		db.connect = func(ctx context.Context) (conn, error) {
-			return connectSQLite(ctx, "file:/"+name+"?vfs=memdb", sqlite3.OPEN_READWRITE|sqlite3.OPEN_URI, r)
-		}
-	} else {
-		cn, err := connectSQLite(c, Memory, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE, r)
-		if err != nil {
-			return err
-		}
-		// A full database is an error to recover from; running out of memory is not.
-		const pageBytes = 4096
-		if err := cn.control(c, fmt.Sprint("PRAGMA max_page_count = ", limits.MemoryDatabaseBytes/pageBytes)); err != nil {
-			cn.close()
-			return err
-		}
-		db.pin(cn)
-		db.connect = func(context.Context) (conn, error) {
-			return nil, errors.New("this database in memory was lost when SQLite ran out of memory\nuse a file")
-		}
-	}
-	if !c.Loading() {
-		c.Defer(func() { db.close(); free() })
-	}
-	return nil
-}
-
 func connectSQLite(ctx context.Context, name string, flags sqlite3.OpenFlag, r rules) (*sqliteConn, error) {
 	cn := &sqliteConn{rules: r}
 	err := cn.guarded(func() (err error) {
@@ -149,7 +109,11 @@ func connectSQLite(ctx context.Context, name string, flags sqlite3.OpenFlag, r r
 // guarded words SQLite's errors. The library panics when it runs out of memory.
 func (cn *sqliteConn) guarded(work func() error) (err error) {
 	defer func() {
-		if p := recover(); p != nil {
+		switch p := recover(); {
+		case p == nil:
+		case fmt.Sprint(p) == "sqlite3: out of memory": // SQLite itself has undone the statement, and goes on
+			err = fmt.Errorf("the statement needs more than the limit of %d MiB of memory\nhave it gather fewer rows into one value", 2*limits.MemoryDatabaseBytes>>20)
+		default:
 			cn.broken = true
 			err = fmt.Errorf("SQLite stopped: %v", p)
 		}

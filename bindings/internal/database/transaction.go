@@ -11,14 +11,14 @@ import (
 
 type transaction struct {
 	owner *builtin.Call
-	conn  conn
+	conn  session
 	turn  gate // the owner's parallel branches share the connection
 }
 
 var errRolledBack = errors.New("the transaction was rolled back after an earlier statement failed\n" +
 	"to go on after an error, run that statement in a nested transaction(fn)")
 
-func (tx *transaction) use(ctx context.Context, work func(conn) error) error {
+func (tx *transaction) use(ctx context.Context, work func(session) error) error {
 	if err := tx.turn.enter(ctx); err != nil {
 		return err
 	}
@@ -49,27 +49,26 @@ func (db *DB) Transaction(c *builtin.Call, begin string, body func() error) erro
 	outer := db.transactionOf(c)
 	return c.Wait(func() error {
 		if outer != nil {
-			return outer.use(c, func(cn conn) error { return db.savepoint(c, cn, body) })
+			return outer.use(c, func(cn session) error { return db.savepoint(c, cn, body) })
 		}
-		if db.writers != nil {
-			if err := db.writers.enter(c); err != nil {
-				return err
-			}
-			defer db.writers.leave()
+		cn, err := db.lease(c)
+		if err != nil {
+			return err
 		}
-		return db.use(c, func(cn conn) error { // which rolls back if need be
-			if err := cn.control(c, cmp.Or(begin, db.begin)); err != nil {
-				return err
-			}
-			if err := db.enclose(c, cn, body); err != nil {
-				return err
-			}
-			return cn.commit(c)
-		})
+		defer cn.end() // which rolls back if need be
+		// A body that will not stop must not keep others from the locks.
+		defer context.AfterFunc(c, cn.end)()
+		if err := cn.control(c, cmp.Or(begin, db.begin)); err != nil {
+			return err
+		}
+		if err := db.enclose(c, cn, body); err != nil {
+			return err
+		}
+		return cn.commit(c)
 	})
 }
 
-func (db *DB) savepoint(c *builtin.Call, cn conn, body func() error) error {
+func (db *DB) savepoint(c *builtin.Call, cn session, body func() error) error {
 	if err := cn.control(c, "SAVEPOINT mcpscript"); err != nil {
 		return err
 	}
@@ -84,7 +83,7 @@ func (db *DB) savepoint(c *builtin.Call, cn conn, body func() error) error {
 }
 
 // enclose runs body with c's statements going to cn.
-func (db *DB) enclose(c *builtin.Call, cn conn, body func() error) error {
+func (db *DB) enclose(c *builtin.Call, cn session, body func() error) error {
 	tx := &transaction{c, cn, make(gate, 1)}
 	db.mu.Lock()
 	db.transactions = append(db.transactions, tx)

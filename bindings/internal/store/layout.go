@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/database"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -21,6 +22,7 @@ type layout struct {
 	inspect string
 	version string
 	create  string
+	missing string // is in the error for a table that is not there
 }
 
 func (l layout) alive() string { return "(expires IS NULL OR expires > " + l.now + ")" }
@@ -29,9 +31,10 @@ func layoutOf(db *database.DB) layout {
 	const mark = "1835233395" // "mcps"
 	if db.Postgres {
 		return layout{
-			table: "mcpscript_store.entries",
-			now:   "extract(epoch FROM statement_timestamp())::float8",
-			lock:  "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(" + mark + ")",
+			table:   "mcpscript_store.entries",
+			missing: "SQLSTATE 42P01",
+			now:     "extract(epoch FROM statement_timestamp())::float8",
+			lock:    "BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock(" + mark + ")",
 			inspect: `SELECT (count(*) = 0)::int, count(*) FILTER (WHERE relname = 'mcpscript_format') FROM pg_class
 				WHERE relnamespace IN (SELECT oid FROM pg_namespace WHERE nspname = 'mcpscript_store')`,
 			version: "SELECT max(version) FROM mcpscript_store.mcpscript_format",
@@ -45,9 +48,10 @@ func layoutOf(db *database.DB) layout {
 		}
 	}
 	return layout{
-		table: "entries",
-		now:   "unixepoch('subsec')",
-		lock:  "BEGIN IMMEDIATE",
+		table:   "entries",
+		missing: "no such table",
+		now:     "unixepoch('subsec')",
+		lock:    "BEGIN IMMEDIATE",
 		inspect: `SELECT application_id = 0 AND user_version = 0 AND NOT EXISTS (SELECT 1 FROM sqlite_schema), application_id = ` + mark + `
 			FROM pragma_application_id, pragma_user_version`,
 		version: "PRAGMA user_version",
@@ -59,15 +63,12 @@ func layoutOf(db *database.DB) layout {
 }
 
 // prepare creates the store if there is nothing yet. It writes to nothing else.
-func (s *store) prepare(c *builtin.Call, name string) error {
-	if s.db.Postgres {
-		name = "the schema mcpscript_store"
-	}
-	if empty, err := s.examine(c, name); err != nil || !empty {
+func (s *store) prepare(c *builtin.Call) error {
+	if empty, err := s.examine(c); err != nil || !empty {
 		return err
 	}
 	return s.db.Transaction(c, s.lock, func() error {
-		empty, err := s.examine(c, name) // another process may have come first
+		empty, err := s.examine(c) // another process may have come first
 		if err == nil && empty {
 			_, err = s.db.Exec(c, fmt.Sprintf(s.create, formatVersion))
 		}
@@ -75,8 +76,31 @@ func (s *store) prepare(c *builtin.Call, name string) error {
 	})
 }
 
+// wasRemoved reports whether err says that someone has removed the store since it was opened.
+func (s *store) wasRemoved(err error) bool {
+	return err != nil && strings.Contains(err.Error(), s.missing)
+}
+
+func (s *store) renew(c *builtin.Call) error {
+	err := s.prepare(c)
+	if err == nil {
+		c.Write("mcpscript: " + s.name + " was removed, so the store starts again empty\n")
+	}
+	return err
+}
+
+func (s *store) query(c *builtin.Call, text string, params ...value.Value) (database.Result, error) {
+	found, err := s.db.Query(c, text, params...)
+	if s.wasRemoved(err) {
+		if err = s.renew(c); err == nil {
+			return s.db.Query(c, text, params...)
+		}
+	}
+	return found, err
+}
+
 // examine fails unless the database is empty or is a store of this format.
-func (s *store) examine(c *builtin.Call, name string) (empty bool, err error) {
+func (s *store) examine(c *builtin.Call) (empty bool, err error) {
 	found, err := s.db.Query(c, s.inspect)
 	if err != nil {
 		return false, err
@@ -84,7 +108,7 @@ func (s *store) examine(c *builtin.Call, name string) (empty bool, err error) {
 	if found.Rows[0][0] == value.Int(1) {
 		return true, nil
 	}
-	foreign := errors.New(name + " holds something other than a store, and was left as it is\n" +
+	foreign := errors.New(s.name + " holds something other than a store, and was left as it is\n" +
 		"give the store a database of its own, or use sql.open for this one")
 	if found.Rows[0][1] != value.Int(1) {
 		return false, foreign
@@ -94,7 +118,7 @@ func (s *store) examine(c *builtin.Call, name string) (empty bool, err error) {
 	}
 	switch version, _ := found.Rows[0][0].(value.Int); {
 	case version > formatVersion:
-		return false, fmt.Errorf("%s is a store of format %d, and this mcpscript reads format %d; it was left as it is\nupgrade mcpscript", name, version, formatVersion)
+		return false, fmt.Errorf("%s is a store of format %d, and this mcpscript reads format %d; it was left as it is\nupgrade mcpscript", s.name, version, formatVersion)
 	case version < 1:
 		return false, foreign
 	}

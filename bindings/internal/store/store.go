@@ -5,7 +5,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -37,7 +36,7 @@ func Module() *builtin.Module {
 		Funcs: []*builtin.Func{
 			builtin.Define("open", "store.Store",
 				"Opens a store, and creates it if it is missing. A file needs a write grant, and a URL a net grant. "+
-					"A store in memory is empty again after a reload or a restart.",
+					"A store in memory that the top level opens lasts until the server ends.",
 				func(c *builtin.Call, args openArgs) (value.Value, error) {
 					s, err := open(c, args.Database)
 					return storeType.New(s), err
@@ -47,11 +46,25 @@ func Module() *builtin.Module {
 }
 
 type store struct {
-	db *database.DB
+	db   *database.DB
+	name string // for messages
 	layout
-	// updating has the keys whose fn is running. Only the innermost open
-	// transaction touches it.
-	updating []string
+	updating sync.Map // a set of update
+}
+
+// An update is a key whose fn is running. That of a stopped call may still run beside the next.
+type update struct {
+	call *builtin.Call
+	key  string
+}
+
+func (s *store) isUpdating(c *builtin.Call, key string) (found bool) {
+	s.updating.Range(func(each, _ any) bool {
+		u := each.(update)
+		found = u.key == key && c.Within(u.call)
+		return !found
+	})
+	return found
 }
 
 type openArgs struct {
@@ -66,8 +79,11 @@ func open(c *builtin.Call, name string) (*store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &store{db: db, layout: layoutOf(db)}
-	if err := s.prepare(c, name); err != nil || name == database.Memory {
+	s := &store{db: db, name: name, layout: layoutOf(db)}
+	if db.Postgres {
+		s.name = "the schema mcpscript_store"
+	}
+	if err := s.prepare(c); err != nil || name == database.Memory {
 		return s, err
 	}
 	first, _ := builtin.StateOf[opened](c.Script).LoadOrStore(db, s)
@@ -98,7 +114,7 @@ func (s *store) get(c *builtin.Call, args getArgs) (value.Value, error) {
 }
 
 func (s *store) read(c *builtin.Call, key, condition string, missing value.Value) (value.Value, error) {
-	found, err := s.db.Query(c, "SELECT value FROM "+s.table+" WHERE key = ?"+condition, value.Bytes(key))
+	found, err := s.query(c, "SELECT value FROM "+s.table+" WHERE key = ?"+condition, value.Bytes(key))
 	if err != nil || len(found.Rows) == 0 {
 		return missing, err
 	}
@@ -150,12 +166,20 @@ func (s *store) change(c *builtin.Call, key keyArgs, work func() error) error {
 	if err := key.check(); err != nil {
 		return err
 	}
-	return s.db.Transaction(c, s.lock+"; DELETE FROM "+s.table+" WHERE expires <= "+s.now, func() error {
-		if slices.Contains(s.updating, key.Key) {
+	begin, began := s.lock+"; DELETE FROM "+s.table+" WHERE expires <= "+s.now, false
+	body := func() error {
+		if began = true; s.isUpdating(c, key.Key) {
 			return fmt.Errorf("the key %.80q is being updated by this call\nreturn its new value from the function instead", key.Key)
 		}
 		return work()
-	})
+	}
+	err := s.db.Transaction(c, begin, body)
+	if !began && s.wasRemoved(err) {
+		if err = s.renew(c); err == nil {
+			err = s.db.Transaction(c, begin, body)
+		}
+	}
+	return err
 }
 
 func (s *store) delete(c *builtin.Call, args keyArgs) (value.Value, error) {
@@ -173,7 +197,7 @@ type keysArgs struct {
 
 func (s *store) keys(c *builtin.Call, args keysArgs) (value.Value, error) {
 	last := args.Prefix + strings.Repeat("\xff", limits.StoreKeyBytes)
-	found, err := s.db.Query(c, "SELECT key FROM "+s.table+" WHERE key BETWEEN ? AND ? AND "+s.alive()+" ORDER BY key",
+	found, err := s.query(c, "SELECT key FROM "+s.table+" WHERE key BETWEEN ? AND ? AND "+s.alive()+" ORDER BY key",
 		value.Bytes(args.Prefix), value.Bytes(last))
 	if errors.Is(err, database.ErrTooLarge) {
 		return nil, fmt.Errorf("the keys take more than the limit of %d MiB\ngive a longer prefix", limits.QueryResultBytes>>20)
@@ -220,8 +244,8 @@ func (s *store) apply(c *builtin.Call, args updateArgs) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.updating = append(s.updating, args.Key)
-	defer func() { s.updating = s.updating[:len(s.updating)-1] }()
+	s.updating.Store(update{c, args.Key}, nil)
+	defer s.updating.Delete(update{c, args.Key})
 	result, err := args.Fn.Call(c, old)
 	if err == nil && (result == nil || result.Kind() == value.KindNull) {
 		err = errors.New("fn returned nothing, so nothing was changed\nreturn the new value; delete removes a key")

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
@@ -20,6 +21,11 @@ type Script struct {
 	Changed func(what string)
 	// Turn is set by an interpreter that runs one call at a time.
 	Turn Turn
+	// LineAt returns a line of source, by which a store in memory is known again
+	// in the next worker. It is nil where no state should be handed on.
+	LineAt func(backend.Position) string
+	// HasMemoryDatabase is set once the top level has opened an SQL database in memory.
+	HasMemoryDatabase atomic.Bool
 
 	state sync.Map
 }

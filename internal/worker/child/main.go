@@ -18,6 +18,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/sys/gcpace"
 	"github.com/mcpscript/mcpscript/internal/sys/process"
+	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
@@ -69,6 +70,7 @@ func serve() error {
 	}
 	limitMemory(order.MaxMemory)
 	grant.GuardStreams(order.Streams)
+	sharedmem.Attach(order.Shared)
 	w := &worker{
 		engine:    engine.New(order.Config, link.MarkOutput(stderr)),
 		out:       link.NewWriter(out),

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
 )
 
 // An Order is the server's first frame.
@@ -12,6 +13,7 @@ type Order struct {
 	Config    backend.Config
 	MaxMemory int64
 	Streams   []string // see grant.Streams
+	Shared    sharedmem.Address
 }
 
 // A Report is the worker's answer to an Order: a Catalog, or why there is none.

@@ -4,8 +4,18 @@ import (
 	"os"
 
 	"github.com/mcpscript/mcpscript/internal/sys/process"
+	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
 )
+
+// NewMemory returns the memory to Start a server's workers with. A worker that
+// was started early has it already.
+func NewMemory() *sharedmem.Memory {
+	if w := early.Peek(); w != nil {
+		return sharedmem.Adopt(w.Memory)
+	}
+	return sharedmem.New()
+}
 
 // adopt returns the worker that was started early, or nil.
 func adopt() *Process {

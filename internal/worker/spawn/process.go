@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/sys/process"
+	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
 )
@@ -35,9 +36,9 @@ type Exit struct {
 }
 
 // Start starts a worker, and copies its output to stderr, which must not block.
-func Start(self *Executable, stderr io.Writer) (p *Process, err error) {
+func Start(self *Executable, shared *sharedmem.Memory, stderr io.Writer) (p *Process, err error) {
 	if p = adopt(); p == nil {
-		if p, err = startNew(self); err != nil {
+		if p, err = startNew(self, shared); err != nil {
 			return nil, err
 		}
 	}
@@ -46,7 +47,7 @@ func Start(self *Executable, stderr io.Writer) (p *Process, err error) {
 	return p, nil
 }
 
-func startNew(self *Executable) (*Process, error) {
+func startNew(self *Executable, shared *sharedmem.Memory) (*Process, error) {
 	path, err := self.path()
 	if err != nil {
 		return nil, err
@@ -60,6 +61,7 @@ func startNew(self *Executable) (*Process, error) {
 	}
 	p := &Process{to: writes[0], from: reads[1], stderr: reads[2]}
 	cmd := &exec.Cmd{Path: path, Args: []string{os.Args[0], early.Argument}, Stdin: reads[0], Stdout: writes[1], Stderr: writes[2]}
+	cmd.ExtraFiles = shared.Inherited()
 	p.session, err = process.StartSession(cmd)
 	closeAll(reads[0], writes[1], writes[2])
 	if err != nil {
