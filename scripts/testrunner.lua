@@ -18,7 +18,7 @@ end
 local function run_tests(target)
   assert(command[1], "No test command is set. Start the server with: -- FOLDER COMMAND...")
   target = target ~= "" and target or nil
-  local plain = not target or target:match("^[%w_.\128-\255][%w_./:%[%]\128-\255-]*$") and fs.inside(target, ".")
+  local plain = not target or target:match("^[%w_.\128-\255][%w_./:%[%]\128-\255-]*$") and fs.inside(fs.join(folder, target), folder)
   assert(plain, "target must be a plain name, or a relative path inside the project")
   local argv = {unpack(command)}
   argv[#argv + 1] = target

@@ -19,10 +19,10 @@ func Module() *builtin.Module {
 					"`head` and `tail` read only those lines, however large the file is.", read),
 			builtin.Define("read_bytes", "bytes", "Returns a file's bytes, or a range of them.", readBytes),
 			builtin.Define("write", "None",
-				"Creates or replaces a file in one step, so that nobody sees half of it. It keeps the file's mode and creates missing folders. Text is written as UTF-8.", write),
+				"Creates or replaces a file in one step, so that nobody sees half of it. It keeps the file's owner, mode, attributes and hard links, and creates missing folders. Text is written as UTF-8.", write),
 			builtin.Define("append", "None", "Adds to the end of a file, and creates it and its folders if they are missing. Text is UTF-8, unless the file's byte order mark says otherwise.", appendTo),
 			builtin.Define("update", "None",
-				"Replaces a file's text with `fn(text)`, in the encoding that the file has. Updates of one file in this server take turns, so none is lost. "+
+				"Replaces a file's text with `fn(text)`, in the encoding that the file has. Updates of one file take turns, across servers too, so none is lost. "+
 					"If `fn` fails, the file stays as it was. `fn` cannot ask the client.", update),
 			builtin.Define("list", "list[str]", "Returns the names in a folder, sorted.", list),
 			builtin.Define("glob", "list[str]",
@@ -41,7 +41,7 @@ func Module() *builtin.Module {
 			builtin.Define("basename", "str", "Returns the last element of a path.", basename),
 			builtin.Define("dirname", "str", "Returns a path without its last element.", dirname),
 			builtin.Define("inside", "bool",
-				"Says whether a path is a folder or lies below it. It compares names only, so `resolve` both first.", inside),
+				"Says whether a path is a folder or lies below it. It follows links, and ignores case where the disk does.", inside),
 			builtin.Define("allowed", "list[str]",
 				"Returns the real paths of the folders and files that this script may read, whether it or the command line granted them.", allowed),
 			builtin.Define("cwd", "str",

@@ -1,6 +1,7 @@
 package fs
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -57,9 +58,12 @@ type insideArgs struct {
 	Folder string `arg:"folder" doc:"where it should be"`
 }
 
-func inside(_ *builtin.Call, args insideArgs) (value.Value, error) {
-	rel, err := filepath.Rel(args.Folder, args.Path)
-	return value.Bool(err == nil && filepath.IsLocal(rel)), nil
+func inside(c *builtin.Call, args insideArgs) (value.Value, error) {
+	return waitFor(c, func() (value.Value, error) {
+		// What cannot be a path is inside nothing.
+		found, _ := c.Script.Grants.Inside(cmp.Or(args.Path, "."), cmp.Or(args.Folder, "."))
+		return value.Bool(found), nil
+	})
 }
 
 func cwd(*builtin.Call, struct{}) (value.Value, error) {

@@ -3,10 +3,8 @@ package fs
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
-	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
@@ -17,16 +15,9 @@ type updateArgs struct {
 }
 
 func update(c *builtin.Call, args updateArgs) (value.Value, error) {
-	release := func() {}
-	defer func() { release() }()
-	err := c.Wait(func() error {
-		path, err := c.Script.Grants.Path(args.Path, grant.Write)
-		if err != nil {
-			return err
-		}
-		return takeTurn(c, path, &release)
-	})
-	if err != nil {
+	var turn turn
+	defer turn.end()
+	if err := c.Wait(func() error { return turn.take(c, args.Path) }); err != nil {
 		return nil, err
 	}
 	oldData, err := readFile(c, args.Path, source.all)
@@ -56,35 +47,4 @@ func update(c *builtin.Call, args updateArgs) (value.Value, error) {
 		}
 		return c.Script.Grants.WriteFile(args.Path, strings.NewReader(data), newFileMode)
 	})
-}
-
-// updating holds a *turn for the real path of each file that is being updated.
-var updating sync.Map
-
-type turn struct {
-	holder *builtin.Call
-	over   chan struct{}
-}
-
-// takeTurn waits until nobody else updates path, and then sets release.
-func takeTurn(c *builtin.Call, path string, release *func()) error {
-	mine := &turn{c, make(chan struct{})}
-	for {
-		current, taken := updating.LoadOrStore(path, mine)
-		if !taken {
-			*release = func() {
-				updating.Delete(path)
-				close(mine.over)
-			}
-			return nil
-		}
-		if c.Within(current.(*turn).holder) {
-			return fmt.Errorf("%s is already being updated by this call\nmake both changes in one function", path)
-		}
-		select {
-		case <-current.(*turn).over:
-		case <-c.Done():
-			return c.Err()
-		}
-	}
 }

@@ -9,7 +9,8 @@ import (
 	"path/filepath"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/sys/fileperm"
+	"github.com/mcpscript/mcpscript/internal/sys/replacefile"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 const (
@@ -31,7 +32,7 @@ type file struct {
 func readFile(path string) (*file, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return &file{path: path, target: followLinks(path)}, nil
+		return &file{path: path, target: samepath.Real(path)}, nil
 	}
 	switch {
 	case err != nil:
@@ -42,25 +43,7 @@ func readFile(path string) (*file, error) {
 		return nil, fmt.Errorf("it is larger than %d MiB; edit it by hand", limits.HostConfigBytes>>20)
 	}
 	data, err := os.ReadFile(path)
-	return &file{path, followLinks(path), info, data}, err
-}
-
-// followLinks returns the file that path leads to, even if that does not
-// exist yet. The caller has ruled out a loop.
-func followLinks(path string) string {
-	for {
-		dir, base := filepath.Split(path)
-		if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = resolved + string(filepath.Separator)
-		}
-		link, err := os.Readlink(dir + base)
-		if err != nil {
-			return filepath.Clean(dir + base)
-		}
-		if path = link; !filepath.IsAbs(link) {
-			path = dir + link
-		}
-	}
+	return &file{path, samepath.Real(path), info, data}, err
 }
 
 // replace saves a backup and then swaps the new content in, so that a reader
@@ -72,17 +55,18 @@ func (f *file) replace(data []byte) (backup string, err error) {
 	if err := os.MkdirAll(filepath.Dir(f.target), 0o755); err != nil {
 		return "", err
 	}
-	// The new content is staged in a file that only one process can create,
-	// which makes that file a lock too.
-	staged := f.target + lockSuffix
-	out, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateMode)
+	// Only one process can create this file.
+	lockPath := f.target + lockSuffix
+	lock, err := os.OpenFile(lockPath, os.O_WRONLY|os.O_CREATE|os.O_EXCL, privateMode)
 	if errors.Is(err, fs.ErrExist) {
-		return "", fmt.Errorf("%w; if none is, delete %s", errBusy, staged)
+		return "", fmt.Errorf("%w; if none is, delete %s", errBusy, lockPath)
 	}
 	if err != nil {
 		return "", err
 	}
-	err = f.commit(out, data, f.target, func() error {
+	_ = lock.Close()
+	defer func() { _ = replacefile.Retry(func() error { return os.Remove(lockPath) }) }()
+	err = replacefile.Path(f.target, string(data), replacefile.Options{Perm: privateMode, Ready: func() error {
 		if now, err := readFile(f.path); err != nil || !bytes.Equal(now.data, f.data) {
 			return errBusy
 		}
@@ -91,33 +75,22 @@ func (f *file) replace(data []byte) (backup string, err error) {
 		}
 		backup = f.path + backupSuffix
 		return f.saveCopy(backup)
-	})
+	}})
 	return backup, err
 }
 
+// saveCopy writes what was read to path, no more readable than the config is.
 func (f *file) saveCopy(path string) error {
-	out, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*")
+	config, err := os.Open(f.target)
 	if err != nil {
 		return err
 	}
-	return f.commit(out, f.data, path, func() error { return nil })
-}
-
-// commit fills out, gives it f's owner and mode, and renames it to path if
-// ready agrees. Otherwise it deletes it.
-func (f *file) commit(out *os.File, data []byte, path string, ready func() error) error {
-	_, err := out.Write(data)
-	if f.info != nil {
-		err = errors.Join(err, fileperm.Copy(out, f.info))
+	defer func() { _ = config.Close() }()
+	// A link at path must not be written through. A folder there makes the write fail.
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		if err := os.Remove(path); err != nil {
+			return err
+		}
 	}
-	if err = errors.Join(err, out.Sync(), out.Close()); err == nil {
-		err = ready()
-	}
-	if err == nil {
-		err = os.Rename(out.Name(), path)
-	}
-	if err != nil {
-		_ = os.Remove(out.Name())
-	}
-	return err
+	return replacefile.Path(path, string(f.data), replacefile.Options{Like: config})
 }

@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 const program = "mcpscript"
@@ -112,7 +114,8 @@ func otherScript(entry map[string]any, s Server) string {
 		return ""
 	}
 	path, _ := args[1].(string)
-	if _, err := os.Stat(path); err != nil || slices.Contains(s.Args, path) {
+	isPath := func(arg string) bool { return samepath.Same(samepath.Real(arg), samepath.Real(path)) }
+	if _, err := os.Stat(path); err != nil || slices.ContainsFunc(s.Args, isPath) {
 		return ""
 	}
 	return path

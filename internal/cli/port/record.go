@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/internal/sys/replacefile"
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
@@ -87,18 +88,7 @@ func (r *record) save(dir string) error {
 
 // replaceFile never leaves half a file, which a later run would take for an edit.
 func replaceFile(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	temp := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	err := os.WriteFile(temp, []byte(text), 0o644)
-	if err == nil {
-		err = os.Rename(temp, path)
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-	}
-	return err
+	return replacefile.Path(path, text, replacefile.Options{Perm: 0o644})
 }
 
 // entryFor returns the first entry that is wanted, or else adds blank.

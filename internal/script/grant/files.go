@@ -6,6 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/mcpscript/mcpscript/internal/sys/replacefile"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 // moving is held for writing by Rename, the one way for a script to put a link
@@ -63,7 +66,7 @@ func (s *Set) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error
 
 func (p place) open(flag int, perm fs.FileMode) (file *os.File, err error) {
 	err = p.inRoot(func(root *os.Root, rel string) error {
-		if file, err = root.OpenFile(rel, flag|neverWait, perm); err != nil {
+		if file, err = openIn(root, rel, flag, perm); err != nil {
 			return err
 		}
 		info, err := file.Stat()
@@ -74,6 +77,14 @@ func (p place) open(flag int, perm fs.FileMode) (file *os.File, err error) {
 			_ = file.Close()
 			file = nil
 		}
+		return err
+	})
+	return file, err
+}
+
+func openIn(root *os.Root, rel string, flag int, perm fs.FileMode) (file *os.File, err error) {
+	err = replacefile.RetryOpen(func() (err error) {
+		file, err = root.OpenFile(rel, flag|neverWait, perm)
 		return err
 	})
 	return file, err
@@ -139,7 +150,9 @@ func (s *Set) remove(name string, remove func(*os.Root, string) error) error {
 	if p.path == p.top {
 		p.top = filepath.Dir(p.top)
 	}
-	return p.inRoot(remove)
+	return p.inRoot(func(root *os.Root, rel string) error {
+		return replacefile.Retry(func() error { return remove(root, rel) })
+	})
 }
 
 // locateName is locate for removing or replacing a name, which may be a link's.
@@ -172,9 +185,9 @@ func (s *Set) Rename(oldName, newName string, replace bool) error {
 		return fileError(oldName, err)
 	case namesFolder(newName) && !from.isDir():
 		return fileError(newName, errNamesFolder)
-	case to.info != nil && !replace && !sameFile(from.entry, to.entry):
+	case to.info != nil && !replace && !samepath.Same(from.path, to.path):
 		return fileError(newName, fs.ErrExist)
-	case from.isDir() && from.path != to.path && within(from.path, to.path):
+	case from.isDir() && inside(filepath.Dir(to.path), from.path):
 		return fileError(oldName, errors.New("a folder cannot be moved into itself"))
 	}
 	if err := s.checkArrival(from, to); err != nil {
@@ -194,17 +207,17 @@ func (s *Set) Rename(oldName, newName string, replace bool) error {
 // rename works in the nearest folder that holds both, since they may be in different grants.
 func rename(from, to place) error {
 	common := from.top
-	for !within(common, filepath.Dir(from.path)) || !within(common, filepath.Dir(to.path)) {
+	for !samepath.SpeltInside(filepath.Dir(from.path), common) || !inside(filepath.Dir(to.path), common) {
 		if common == filepath.Dir(common) {
 			return fileError(from.name, ErrCrossDevice)
 		}
 		common = filepath.Dir(common)
 	}
-	to.top = common
+	to.top, _ = samepath.Inside(filepath.Dir(to.path), common)
 	return to.inRoot(func(root *os.Root, newRel string) error {
 		oldRel, err := filepath.Rel(common, from.path)
 		if err == nil {
-			err = root.Rename(oldRel, newRel)
+			err = replacefile.Retry(func() error { return root.Rename(oldRel, newRel) })
 		}
 		if isCrossDevice(err) {
 			return ErrCrossDevice

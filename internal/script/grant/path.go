@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 // Access is what a script wants of a file.
@@ -93,20 +95,21 @@ func (s *Set) isForeignShare(abs string) bool {
 // cover returns the widest grant that holds path.
 func (s *Set) cover(path string, access Access) (top string, ok bool) {
 	for _, a := range s.areas {
-		if a.access >= access && within(a.path, path) && (!ok || len(a.path) < len(top)) {
+		if a.access >= access && samepath.SpeltInside(path, a.path) && (!ok || len(a.path) < len(top)) {
 			top, ok = a.path, true
 		}
 	}
 	if ok {
 		return top, true
 	}
-	// Where case does not matter, one folder has many spellings.
+	// Where case or the form of accents does not matter, one folder has many spellings.
 	for _, a := range s.areas {
-		if a.access >= access && len(path) >= len(a.path) {
-			top = path[:len(a.path)]
-			if strings.EqualFold(top, a.path) && within(top, path) && sameFile(lookAt(top), lookAt(a.path)) {
-				return top, true
-			}
+		if a.access < access {
+			continue
+		}
+		// A link that has appeared on the way to a grant must not move it.
+		if top, ok = samepath.Inside(path, a.path); ok && samepath.Real(a.path) == a.path {
+			return top, true
 		}
 	}
 	return "", false
@@ -120,7 +123,7 @@ func (s *Set) refusePath(name string, r route, access Access) error {
 	}
 	cause := fmt.Sprintf("%s %s is not allowed", verb, shown(name))
 	grantedLink := func(step entry) bool {
-		_, isLink := step.link()
+		_, isLink := samepath.Link(step.path, step.info)
 		_, covered := s.cover(step.path, access)
 		return isLink && covered
 	}
@@ -128,7 +131,7 @@ func (s *Set) refusePath(name string, r route, access Access) error {
 		cause += ": it leads to " + shown(target)
 	}
 	inScript := target
-	if dir, err := trace(s.config.Dir, true); err == nil && within(dir.path, target) && dir.path != separator {
+	if dir, err := trace(s.config.Dir, true); err == nil && samepath.SpeltInside(target, dir.path) && dir.path != separator {
 		if inScript, _ = filepath.Rel(dir.path, target); startsAtHome(inScript) {
 			inScript = "./" + inScript
 		}

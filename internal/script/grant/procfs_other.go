@@ -2,4 +2,6 @@
 
 package grant
 
-func onProcfs(path string) bool { return within("/proc", path) }
+import "github.com/mcpscript/mcpscript/internal/sys/samepath"
+
+func onProcfs(path string) bool { return samepath.SpeltInside(path, "/proc") }

@@ -5,10 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
@@ -100,29 +98,9 @@ func (r route) passes(e entry) bool {
 	return slices.ContainsFunc(r.via, func(step entry) bool { return sameEntry(step, e) })
 }
 
-func sameFile(a, b entry) bool { return a.info != nil && b.info != nil && os.SameFile(a.info, b.info) }
-
-// sameEntry reports whether a and b are one file, or could be once it is
-// created. For that it assumes the most forgiving file system.
+// sameEntry reports whether a and b are one file, or could be once it is created.
 func sameEntry(a, b entry) bool {
-	if a.info != nil && b.info != nil {
-		return os.SameFile(a.info, b.info)
-	}
-	dirA, dirB := filepath.Dir(a.path), filepath.Dir(b.path)
-	if !strings.EqualFold(plainName(a.path), plainName(b.path)) {
-		return false
-	}
-	return dirA == dirB || dirA != a.path && dirB != b.path && sameEntry(lookAt(dirA), lookAt(dirB))
+	return samepath.MayBeOneFile(samepath.Step{Path: a.path, Info: a.info}, samepath.Step{Path: b.path, Info: b.info})
 }
 
-// plainName is the last element of path without what some file system ignores:
-// the form of its accents, a stream's name, and dots and spaces at the end.
-func plainName(path string) string {
-	name := filepath.Base(path)
-	if onWindows {
-		name, _, _ = strings.Cut(name, ":")
-	}
-	return norm.NFC.String(strings.TrimRight(name, ". "))
-}
-
-func isScriptName(path string) bool { return scriptname.IsScript(plainName(path)) }
+func isScriptName(path string) bool { return scriptname.IsScript(samepath.PlainName(path)) }

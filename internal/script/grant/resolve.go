@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 const (
@@ -59,36 +60,18 @@ type route struct {
 	via   []entry // every folder and link on the way, and the end
 }
 
-// trace follows an absolute path as the system would. Unlike
-// filepath.EvalSymlinks it goes on past what does not exist, so a dangling link
-// leads to the file that writing to it would create.
+// trace follows an absolute path as the system would, also past what does not exist.
 func trace(abs string, followLast bool) (route, error) {
 	var r route
-	at, rest := splitRoot(abs)
-	for hops := 0; rest != ""; {
-		var name string
-		name, rest, _ = strings.Cut(rest, separator)
-		if rest = strings.TrimLeft(rest, separator); name == "" || name == "." || name == ".." {
-			at = filepath.Join(at, name)
-			continue
+	at, err := samepath.Follow(abs, followLast, func(step samepath.Step) error {
+		r.via = append(r.via, entry{step.Path, step.Info})
+		if dir := filepath.Dir(step.Path); step.Followed && filepath.Base(dir) == "fd" && onProcfs(dir) {
+			return errDescriptor
 		}
-		next := lookAt(filepath.Join(at, name))
-		r.via = append(r.via, next)
-		target, isLink := next.link()
-		if !isLink || rest == "" && !followLast {
-			at = next.path
-			continue
-		}
-		if hops++; hops > limits.SymlinkHops {
-			return r, errors.New("too many levels of symbolic links")
-		}
-		if filepath.Base(at) == "fd" && onProcfs(at) {
-			return r, errDescriptor
-		}
-		if filepath.IsAbs(target) {
-			at, target = splitRoot(target)
-		}
-		rest = strings.TrimSuffix(target+separator+rest, separator)
+		return nil
+	})
+	if err != nil {
+		return r, err
 	}
 	if n := len(r.via); n > 0 && r.via[n-1].path == at {
 		r.entry = r.via[n-1]
@@ -100,11 +83,6 @@ func trace(abs string, followLast bool) (route, error) {
 
 var errDescriptor = errors.New("is an open file of a process")
 
-func splitRoot(abs string) (root, rest string) {
-	volume := filepath.VolumeName(abs)
-	return volume + separator, abs[len(volume):]
-}
-
 func lookAt(path string) entry {
 	info, err := os.Lstat(path)
 	if err != nil {
@@ -113,20 +91,28 @@ func lookAt(path string) entry {
 	return entry{path, info}
 }
 
-// link also reads Windows junctions, which Go reports as irregular files.
-func (e entry) link() (target string, ok bool) {
-	if e.info == nil || e.info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) == 0 {
-		return "", false
-	}
-	target, err := os.Readlink(e.path)
-	return target, err == nil
-}
-
 func (e entry) isDir() bool     { return e.info != nil && e.info.IsDir() }
 func (e entry) isRegular() bool { return e.info != nil && e.info.Mode().IsRegular() }
 
-// within reports whether a clean path is dir or lies below it.
-func within(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || strings.HasSuffix(dir, separator) || os.IsPathSeparator(rest[0]))
+// Inside reports whether a script's path is folder or lies below it, once links
+// are followed. Neither need exist, or be granted.
+func (s *Set) Inside(path, folder string) (bool, error) {
+	var real [2]string
+	for i, name := range []string{path, folder} {
+		abs, err := s.Abs(name)
+		if err != nil {
+			return false, err
+		}
+		if s.isForeignShare(abs) {
+			rel, err := filepath.Rel(folder, path)
+			return err == nil && filepath.IsLocal(rel), nil
+		}
+		real[i] = samepath.Real(abs)
+	}
+	return inside(real[0], real[1]), nil
+}
+
+func inside(path, folder string) bool {
+	_, ok := samepath.Inside(path, folder)
+	return ok
 }

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 // Streams identifies the files that this process's stdin and stdout are redirected to.
@@ -29,7 +31,7 @@ func checkSystem(name string, e entry, access Access) error {
 	if len(serverStreams) > 0 && e.isRegular() && slices.Contains(serverStreams, fileID(e)) {
 		return never(name, "is the server's stdin or stdout")
 	}
-	if within("/dev/fd", e.path) && e.info != nil && e.info.Mode()&fs.ModeSymlink == 0 {
+	if samepath.SpeltInside(e.path, "/dev/fd") && e.info != nil && e.info.Mode()&fs.ModeSymlink == 0 {
 		return never(name, errDescriptor.Error())
 	}
 	if e.isRegular() && e.mayBeProcfs() && onProcfs(e.path) && (access == Write || !isHarmlessProcFile(e.path)) {

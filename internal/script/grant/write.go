@@ -1,66 +1,45 @@
 package grant
 
 import (
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 
-	"github.com/mcpscript/mcpscript/internal/sys/fileperm"
+	"github.com/mcpscript/mcpscript/internal/sys/replacefile"
 )
 
-// WriteFile replaces a file in one step, so that a reader sees the old content or
-// the new and never a part. It keeps the file's mode and owner, writes through a
-// link, and creates missing folders. perm is for a new file.
+// WriteFile gives a file new content, as [replacefile.In] does. It writes through
+// a link, and creates missing folders. perm is for a new file.
 func (s *Set) WriteFile(name string, content io.Reader, perm fs.FileMode) error {
-	return s.create(name, func(p place, root *os.Root, rel string) error {
-		if p.info != nil {
-			// A rename would succeed on a file that its owner made read-only.
-			existing, err := root.OpenFile(rel, os.O_WRONLY|neverWait, 0)
-			if err != nil {
-				return err
-			}
-			_ = existing.Close()
-			perm = 0o600
-		}
-		draftName := filepath.Join(filepath.Dir(rel), ".mcpscript-"+rand.Text()[:12]+".tmp")
-		draft, err := root.OpenFile(draftName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
-		if err != nil {
-			return err
-		}
-		err = fill(draft, content, p.info)
-		if closeErr := draft.Close(); err == nil {
-			err = closeErr
-		}
-		if err == nil {
-			err = root.Rename(draftName, rel)
-		}
-		if err != nil {
-			_ = root.Remove(draftName)
-		}
+	var dir *os.Root
+	var base string
+	// The folder is held open, so that a long copy does not keep every move waiting.
+	err := s.create(name, func(root *os.Root, rel string) (err error) {
+		base = filepath.Base(rel)
+		dir, err = root.OpenRoot(filepath.Dir(rel))
 		return err
 	})
-}
-
-func fill(draft *os.File, content io.Reader, original fs.FileInfo) error {
-	if _, err := io.Copy(draft, content); err != nil {
+	if err != nil {
 		return err
 	}
-	if original != nil {
-		if err := fileperm.Copy(draft, original); err != nil {
-			return err
+	defer func() { _ = dir.Close() }()
+	// A link that was moved there meanwhile must not be written through.
+	stillAllowed := func() error {
+		if info, err := dir.Lstat(base); err == nil && !info.Mode().IsRegular() {
+			return errors.New("something else took its place while it was being written")
 		}
+		return nil
 	}
-	return draft.Sync()
+	return fileError(name, replacefile.In(dir, base, content, replacefile.Options{Perm: perm, Ready: stillAllowed}))
 }
 
 // AppendFile adds data to the end of a file in one write, and creates the file
 // and its folders if they are missing.
 func (s *Set) AppendFile(name, data string) error {
-	return s.create(name, func(_ place, root *os.Root, rel string) error {
-		file, err := root.OpenFile(rel, os.O_WRONLY|os.O_APPEND|os.O_CREATE|neverWait, 0o666)
+	return s.create(name, func(root *os.Root, rel string) error {
+		file, err := openIn(root, rel, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 		if err != nil {
 			return err
 		}
@@ -77,7 +56,7 @@ var errNamesFolder = errors.New("the slash at its end names a folder\nadd the fi
 func namesFolder(name string) bool { return os.IsPathSeparator(name[len(name)-1]) }
 
 // create runs write once the file's folder exists.
-func (s *Set) create(name string, write func(p place, root *os.Root, rel string) error) error {
+func (s *Set) create(name string, write func(root *os.Root, rel string) error) error {
 	moving.RLock()
 	defer moving.RUnlock()
 	p, err := s.locateFile(name, Write)
@@ -96,6 +75,6 @@ func (s *Set) create(name string, write func(p place, root *os.Root, rel string)
 				return err
 			}
 		}
-		return write(p, root, rel)
+		return write(root, rel)
 	})
 }
