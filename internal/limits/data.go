@@ -4,9 +4,12 @@ package limits
 // longer one is an error.
 const DecodeBytes = 128 << 20
 
-// DocumentBytes is the longest YAML, TOML or HTML text that is read: these are
+// DocumentBytes is the longest TOML or HTML text that is read: these are
 // held as a tree, many times their size. A longer one is an error.
 const DocumentBytes = 8 << 20
+
+// YAMLBytes is the longest YAML text that is read. A longer one is an error.
+const YAMLBytes = 32 << 20
 
 // DocumentNodes is the most elements in a page, or items and keys in a YAML or
 // TOML text, where they are counted by their punctuation. More is an error.

@@ -47,7 +47,7 @@ type decodeArgs struct {
 }
 
 func decode(_ *builtin.Call, args decodeArgs) (value.Value, error) {
-	text, err := args.Text.Text(limits.DecodeBytes)
+	text, err := args.Text.Text(limits.DecodeBytes, "")
 	if err != nil {
 		return nil, err
 	}

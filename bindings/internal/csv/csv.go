@@ -3,7 +3,6 @@ package csv
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -80,12 +79,9 @@ func decodeCSV(_ *builtin.Call, args decodeCSVArgs) (value.Value, error) {
 
 // scanner returns a scanner with its separator set, after the lines to skip.
 func (args decodeCSVArgs) scanner() (csvScanner, error) {
-	text, err := args.Read(limits.DecodeBytes)
+	text, err := args.Read(limits.DecodeBytes, "")
 	if err = cmp.Or(err, checkSeparator(args.Separator)); err != nil {
 		return csvScanner{}, err
-	}
-	if strings.HasPrefix(text, "PK\x03\x04") || strings.HasPrefix(string(args.Text), "\xd0\xcf\x11\xe0") {
-		return csvScanner{}, errors.New("this is a workbook or an archive, not text\nsave the sheet as CSV")
 	}
 	if max(strings.Count(text, "\n"), strings.Count(text, "\r")) > limits.TableCells {
 		return csvScanner{}, tooManyCells()

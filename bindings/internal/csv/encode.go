@@ -16,11 +16,11 @@ type encodeCSVArgs struct {
 	Separator string      `arg:"separator" default:"\",\"" doc:"one character"`
 }
 
-func encodeCSV(_ *builtin.Call, args encodeCSVArgs) (value.Value, error) {
+func encodeCSV(c *builtin.Call, args encodeCSVArgs) (value.Value, error) {
 	if err := checkSeparator(args.Separator); err != nil {
 		return nil, err
 	}
-	return document.Encode(args.Rows, func(out *document.Output, v value.Value) error {
+	return document.Encode(c, args.Rows, func(out *document.Output, v value.Value) error {
 		rows, err := builtin.AsList(v)
 		if err == nil {
 			err = csvWriter{out, cmp.Or(args.Separator, ",")}.table(rows)

@@ -2,7 +2,9 @@
 package document
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -16,11 +18,16 @@ type DecodeArgs struct {
 	Text builtin.Data `arg:"text" doc:"the text, or a file's bytes"`
 }
 
+// EncodingArg is the option of a reader whose files come in any encoding.
+type EncodingArg struct {
+	Encoding string `arg:"encoding,optional" doc:"such as \"windows-1251\" or \"shift_jis\"; by default Unicode and Windows-1252 are recognised"`
+}
+
 // Read returns the text as UTF-8. A Markdown fence around all of it, as a model
 // writes one, is taken off and leaves the line numbers as they were.
-func (a DecodeArgs) Read(maxBytes int) (string, error) {
+func (a DecodeArgs) Read(maxBytes int, encoding string) (string, error) {
 	const fence = "```"
-	text, err := a.Text.Text(maxBytes)
+	text, err := a.Text.Text(maxBytes, encoding)
 	start := strings.TrimLeft(text, " \r\n")
 	if !strings.HasPrefix(start, fence) {
 		return text, err
@@ -32,18 +39,42 @@ func (a DecodeArgs) Read(maxBytes int) (string, error) {
 	return text[:len(text)-len(start)] + "\n" + body, nil
 }
 
-// ReadTree is Read for a format whose parser builds a whole tree and cannot
-// be stopped. Each item or key of the format comes with one of the marks.
-func (a DecodeArgs) ReadTree(marks ...string) (string, error) {
-	text, err := a.Read(limits.DocumentBytes)
+// CheckNodes refuses a text with too many items and keys for a parser that builds
+// a whole tree. Each of them comes with one of the marks.
+func CheckNodes(text string, marks ...string) error {
 	nodes := 0
 	for _, mark := range marks {
 		nodes += strings.Count(text, mark)
 	}
-	if err == nil && nodes > limits.DocumentNodes {
-		err = fmt.Errorf("more than the limit of %d items and keys\nJSON and CSV can hold more", limits.DocumentNodes)
+	if nodes > limits.DocumentNodes {
+		return fmt.Errorf("more than the limit of %d items and keys\nJSON and CSV can hold more", limits.DocumentNodes)
 	}
-	return text, err
+	return nil
+}
+
+// Decode runs a decoder so that it, and the copying of its result into the
+// script, stop when the call does. decode must have no effects.
+func Decode(c *builtin.Call, input builtin.Data, decode func() (value.Value, error)) (value.Value, error) {
+	v, err := builtin.Compute(c, len(input), decode)
+	if err != nil || v == nil {
+		return nil, err
+	}
+	return value.Until(c, v), nil
+}
+
+// Until returns a reader that fails once ctx has ended, which stops the parser that reads it.
+func Until(ctx context.Context, r io.Reader) io.Reader { return stoppable{ctx, r} }
+
+type stoppable struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (s stoppable) Read(p []byte) (int, error) {
+	if err := s.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return s.r.Read(p)
 }
 
 // WithSpaceHint points out a no-break space, which text pasted from a web page

@@ -17,20 +17,32 @@ import (
 var ErrTooLong = errors.New("too long")
 
 // Encode has write turn a plain copy of v into text.
-func Encode(v value.Value, write func(*Output, value.Value) error) (value.Value, error) {
-	var out Output
+func Encode(c *builtin.Call, v value.Value, write func(*Output, value.Value) error) (value.Value, error) {
+	v, size, err := Plain(c, v)
+	if err != nil {
+		return nil, err
+	}
+	return builtin.Compute(c, size, func() (value.Value, error) {
+		var out Output
+		err := write(&out, v)
+		if errors.Is(err, ErrTooLong) || out.full {
+			return nil, builtin.TextTooLong()
+		}
+		return value.String(out.text.String()), err
+	})
+}
+
+// Plain copies a value that is to be written, and says about how many bytes it has.
+func Plain(c *builtin.Call, v value.Value) (_ value.Value, size int, err error) {
 	// A small value can repeat one part so often that copying it would never end.
-	err := v.Walk(&meter{})
-	if err == nil {
-		v, err = value.Plain(v)
+	var m meter
+	if err = value.Until(c, v).Walk(&m); errors.Is(err, ErrTooLong) {
+		return nil, 0, builtin.TextTooLong()
 	}
 	if err == nil {
-		err = write(&out, v)
+		v, err = value.Plain(value.Until(c, v))
 	}
-	if errors.Is(err, ErrTooLong) || out.full {
-		return nil, builtin.TextTooLong()
-	}
-	return value.String(out.text.String()), err
+	return v, m.size, err
 }
 
 // An Output is text that stops growing at the limit.

@@ -43,7 +43,7 @@ type pageArg struct {
 }
 
 func (a pageArg) parse() (*html.Node, error) {
-	text, err := a.Page.Text(limits.DocumentBytes)
+	text, err := a.Page.Text(limits.DocumentBytes, "")
 	if err != nil {
 		return nil, err
 	}

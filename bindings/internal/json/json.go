@@ -42,12 +42,12 @@ type encodeJSONArgs struct {
 	Indent value.Value `arg:"indent,optional" type:"int | str" doc:"spaces for each level, or the text to indent with"`
 }
 
-func encodeJSON(_ *builtin.Call, args encodeJSONArgs) (value.Value, error) {
+func encodeJSON(c *builtin.Call, args encodeJSONArgs) (value.Value, error) {
 	indent, err := indentation(args.Indent)
 	if err != nil {
 		return nil, value.AtKey(err, "indent")
 	}
-	text, err := value.Format{Indent: indent, MaxBytes: limits.BuiltTextBytes}.Append(nil, args.Value)
+	text, err := value.Format{Indent: indent, MaxBytes: limits.BuiltTextBytes}.Append(nil, value.Until(c, args.Value))
 	if errors.Is(err, value.ErrTooLarge) {
 		return nil, builtin.TextTooLong()
 	}
@@ -68,8 +68,13 @@ func indentation(v value.Value) (string, error) {
 	return "", fmt.Errorf("want a number from 0 to %d, or as many spaces or tabs", widest)
 }
 
-func decodeJSON(_ *builtin.Call, args document.DecodeArgs) (value.Value, error) {
-	text, err := args.Read(limits.DecodeBytes)
+func decodeJSON(c *builtin.Call, args document.DecodeArgs) (value.Value, error) {
+	return document.Decode(c, args.Text, func() (value.Value, error) { return check(args) })
+}
+
+// check returns valid JSON as it is: it is parsed as the script copies it.
+func check(args document.DecodeArgs) (value.Value, error) {
+	text, err := args.Read(limits.DecodeBytes, "")
 	if err != nil {
 		return nil, err
 	}

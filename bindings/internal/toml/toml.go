@@ -2,6 +2,7 @@
 package toml
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -24,19 +25,23 @@ func Module() *builtin.Module {
 		Doc:  "Reads and writes TOML. Keys keep their order.",
 		Funcs: []*builtin.Func{
 			builtin.Define("encode", "str", "Writes a dict as TOML. TOML has no null, so None is an error.",
-				func(_ *builtin.Call, args document.EncodeArgs) (value.Value, error) {
-					return document.Encode(args.Value, writeTOML)
+				func(c *builtin.Call, args document.EncodeArgs) (value.Value, error) {
+					return document.Encode(c, args.Value, writeTOML)
 				}),
 			builtin.Define("decode", "dict", "Reads TOML. Dates and times stay strings, which `time.parse` reads.", decodeTOML),
 		},
 	}
 }
 
-// decodeTOML reads the text twice: the library's parser keeps the order, and
-// its decoder knows the rules.
-func decodeTOML(_ *builtin.Call, args document.DecodeArgs) (value.Value, error) {
-	text, err := args.ReadTree(",", "=", "\n[")
-	if err != nil {
+func decodeTOML(c *builtin.Call, args document.DecodeArgs) (value.Value, error) {
+	return document.Decode(c, args.Text, func() (value.Value, error) { return parse(args) })
+}
+
+// parse reads the text twice: the library's parser keeps the order, and its
+// decoder knows the rules.
+func parse(args document.DecodeArgs) (value.Value, error) {
+	text, err := args.Read(limits.DocumentBytes, "")
+	if err = cmp.Or(err, document.CheckNodes(text, ",", "=", "\n[")); err != nil {
 		return nil, err
 	}
 	if !strings.Contains(text, "\n") {

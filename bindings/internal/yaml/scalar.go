@@ -9,14 +9,14 @@ import (
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func yamlScalar(n *yaml.Node) (value.Value, error) {
-	if n.Style == 0 {
+	if n.Style == 0 && n.Tag != "!" { // a lone ! means "a string"
 		return plainScalar(n.Value)
 	}
 	if n.Style&yaml.TaggedStyle == 0 {

@@ -2,15 +2,8 @@
 package yaml
 
 import (
-	"cmp"
-	"errors"
+	"context"
 	"fmt"
-	"io"
-	"slices"
-	"strings"
-	"unicode"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -25,8 +18,8 @@ func Module() *builtin.Module {
 		Doc:  "Reads and writes YAML. Keys keep their order and integers stay exact.",
 		Funcs: []*builtin.Func{
 			builtin.Define("encode", "str", "Writes a value as YAML, quoting any string that a reader could take for something else.",
-				func(_ *builtin.Call, args document.EncodeArgs) (value.Value, error) {
-					return document.Encode(args.Value, writeYAML)
+				func(c *builtin.Call, args document.EncodeArgs) (value.Value, error) {
+					return document.Encode(c, args.Value, writeYAML)
 				}),
 			builtin.Define("decode", "any",
 				"Reads YAML 1.2, with aliases and `<<` merges. Keys, dates, `yes`, `no` and numbers with a leading zero stay strings.", decodeYAML),
@@ -39,165 +32,54 @@ type decodeYAMLArgs struct {
 	All bool `arg:"all" default:"false" doc:"return a list of every document in the text"`
 }
 
-func decodeYAML(_ *builtin.Call, args decodeYAMLArgs) (value.Value, error) {
-	text, err := args.ReadTree(",", "[", "{", "?", ": ", ":\t", ":\r", ":\n", "- ", "-\t", "-\r", "-\n")
+func decodeYAML(c *builtin.Call, args decodeYAMLArgs) (value.Value, error) {
+	return document.Decode(c, args.Text, func() (value.Value, error) {
+		text, err := args.Read(limits.YAMLBytes, "")
+		switch {
+		case err != nil:
+			return nil, err
+		case args.All:
+			return documents(c, text, true)
+		}
+		return Decode(c, text)
+	})
+}
+
+// Decode reads the one document of a UTF-8 text as plain values. It stops soon after ctx ends.
+func Decode(ctx context.Context, text string) (value.Value, error) {
+	all, err := documents(ctx, text, false)
+	if err != nil || len(all) == 0 {
+		return value.Null{}, err
+	}
+	return all[0], nil
+}
+
+func documents(ctx context.Context, text string, several bool) (value.List, error) {
+	if len(text) > limits.YAMLBytes {
+		return nil, fmt.Errorf("the text is longer than the limit of %d MiB", limits.YAMLBytes>>20)
+	}
+	if err := document.CheckNodes(text, ",", "[", "{", "?", ": ", ":\t", ":\r", ":\n", "- ", "-\t", "-\r", "-\n"); err != nil {
+		return nil, err
+	}
+	nodes, err := parse(ctx, text)
 	if err != nil {
 		return nil, err
 	}
 	var reader yamlReader
-	var documents value.List
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		var parsed yaml.Node
-		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return nil, document.WithSpaceHint(text, yamlSyntaxError(text, err))
-		}
+	var all value.List
+	for _, parsed := range nodes {
 		root := parsed.Content[0]
 		if root.Tag == "!!null" && root.Value == "" { // a stray ---
 			continue
 		}
-		if len(documents) == 1 && !args.All {
-			return nil, yamlError(&parsed, "a second document starts here\nto get a list of them all, set the option all")
+		if len(all) == 1 && !several {
+			return nil, yamlError(parsed, "a second document starts here\nto get a list of them all, set the option all")
 		}
 		v, err := reader.read(root)
 		if err != nil {
 			return nil, err
 		}
-		documents = append(documents, v)
+		all = append(all, v)
 	}
-	if args.All {
-		return documents, nil
-	} else if len(documents) == 0 {
-		return nil, nil
-	}
-	return documents[0], nil
-}
-
-func yamlError(n *yaml.Node, format string, args ...any) error {
-	return fmt.Errorf("line %d, column %d: %s", n.Line, n.Column, fmt.Sprintf(format, args...))
-}
-
-func yamlSyntaxError(text string, err error) error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	control := strings.IndexFunc(text, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) })
-	switch {
-	case strings.Contains(message, "control characters") && control >= 0:
-		return document.ErrorAt(text, control, message)
-	case strings.Contains(message, "max depth"):
-		return fmt.Errorf("nested deeper than %d levels", limits.NestingDepth)
-	case strings.Contains(message, "cannot start any token") && strings.Contains(text, "\n\t"):
-		message += "\nindent with spaces, not tabs"
-	case strings.Contains(message, "mapping values are not allowed"):
-		message += "\ncheck the indentation, and quote a value that holds \": \""
-	}
-	if !strings.HasPrefix(message, "line ") && !strings.Contains(message, "anchor") {
-		message = "line 1: " + message // the parser leaves that one out
-	}
-	return errors.New(message)
-}
-
-// A yamlReader turns nodes into values, which the library would do without
-// their order and with large integers rounded.
-type yamlReader struct {
-	trail    value.Trail
-	alias    *yaml.Node // the outermost one that is being expanded
-	expanded int        // about how many bytes aliases have added
-}
-
-func (r *yamlReader) read(n *yaml.Node) (value.Value, error) {
-	if err := r.charge(n); err != nil {
-		return nil, err
-	}
-	if n.Kind == yaml.AliasNode {
-		if r.alias == nil {
-			r.alias = n
-			defer func() { r.alias = nil }()
-		}
-		return r.read(n.Alias)
-	}
-	v, err := r.untagged(n)
-	if len(n.Tag) > 1 && !strings.HasPrefix(n.Tag, "!!") { // such as CloudFormation's !Ref
-		return value.Dict{value.F(n.Tag, v)}, err
-	}
-	return v, err
-}
-
-func (r *yamlReader) charge(n *yaml.Node) error {
-	const perNode = 32
-	if r.alias == nil {
-		return nil
-	}
-	if r.expanded += perNode + len(n.Value) + len(n.Tag); r.expanded > limits.AliasBytes {
-		return yamlError(r.alias, "aliases expand to more than the limit of %d MiB", limits.AliasBytes>>20)
-	}
-	return nil
-}
-
-func (r *yamlReader) untagged(n *yaml.Node) (v value.Value, err error) {
-	if n.Kind == yaml.ScalarNode {
-		if v, err = yamlScalar(n); err != nil {
-			return nil, yamlError(n, "%v", err)
-		}
-		return v, nil
-	}
-	if err := r.trail.Enter(n); err != nil {
-		return nil, yamlError(n, "%v", err)
-	}
-	defer r.trail.Leave()
-	if n.Kind == yaml.MappingNode {
-		return r.mapping(n)
-	}
-	list := make(value.List, len(n.Content))
-	for i, item := range n.Content {
-		if list[i], err = r.read(item); err != nil {
-			return nil, err
-		}
-	}
-	return list, nil
-}
-
-func (r *yamlReader) mapping(n *yaml.Node) (value.Value, error) {
-	var fields document.Fields
-	lines := map[string]int{}
-	for pair := range slices.Chunk(n.Content, 2) {
-		key := cmp.Or(pair[0].Alias, pair[0])
-		if key.Kind != yaml.ScalarNode {
-			return nil, yamlError(pair[0], "a key must be text, not a list or a mapping\nif this is a template such as {{ x }}, put it in quotes")
-		}
-		if line, seen := lines[key.Value]; seen && key.Tag != "!!merge" {
-			return nil, yamlError(pair[0], "the key %.60q is already on line %d", key.Value, line)
-		}
-		lines[key.Value] = pair[0].Line
-		v, err := r.read(pair[1])
-		if err = cmp.Or(err, r.charge(key)); err != nil {
-			return nil, err
-		}
-		if key.Tag != "!!merge" {
-			fields.Set(key.Value, v)
-		} else if !merge(&fields, v) {
-			return nil, yamlError(key, "<< takes a mapping or a list of mappings")
-		}
-	}
-	return fields.Dict, nil
-}
-
-// merge adds the members of from that fields does not have yet.
-func merge(fields *document.Fields, from value.Value) bool {
-	sources, isList := from.(value.List)
-	if !isList {
-		sources = value.List{from}
-	}
-	for _, source := range sources {
-		dict, ok := source.(value.Dict)
-		if !ok {
-			return false
-		}
-		for _, f := range dict {
-			if fields.Get(f.Key) == nil {
-				fields.Set(f.Key, f.Value)
-			}
-		}
-	}
-	return true
+	return all, nil
 }

@@ -12,6 +12,12 @@ import (
 
 func TestYAMLDecode(t *testing.T) {
 	for text, want := range map[string]string{
+		"%YAML 1.2\n%OTHER x\n---\n\"http:\\/\\/x\"": `"http://x"`,
+		"[::1, ?x, ! 12]": `["::1","?x","12"]`,
+		"a: |\n  x":       `{"a":"x"}`,
+		"a: \"x\n%y\"":    `{"a":"x %y"}`,
+		"|\n  a\n  ---\n": `"a\n---\n"`,
+		"a: &a [-, \"it\\'s\"]# slips\nb: *a\nc: |\n x\nd: !!str 1": `{"a":["-","it's"],"b":["-","it's"],"c":"x\n","d":"1"}`,
 		"# nothing":                                                          `null`,
 		"---\na: 1\n---\n":                                                   `{"a":1}`,
 		"z: |\r\n  x\r\n  caf\xe9\r\n1: ~\r\n":                               `{"z":"x\ncafé\n","1":null}`,
