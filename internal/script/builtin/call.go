@@ -8,6 +8,8 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/secret"
 )
 
 // A Script is one served file, with all that it loads.
@@ -19,6 +21,10 @@ type Script struct {
 	Stderr io.Writer // safe for concurrent use
 	// Changed is Client.Changed for what happens outside a call. Any goroutine may call it.
 	Changed func(what string)
+	// Secrets are those of all the server's scripts.
+	Secrets *secret.Set
+	// StandIn, if set, gives the result of a builtin that fails while the script loads.
+	StandIn func(f *Func) value.Value
 	// Turn is set by an interpreter that runs one call at a time.
 	Turn Turn
 	// LineAt returns a line of source, by which a store in memory is known again
@@ -74,6 +80,7 @@ type shared struct {
 	ctx        context.Context // of the whole request
 	mu         sync.Mutex
 	unfinished []byte // output since the last newline
+	unsettled  string // output after that, which may be the start of a secret
 	deferred   []func()
 	questions  questions
 }
@@ -99,9 +106,7 @@ func (c *Call) End() {
 	for i := len(c.shared.deferred) - 1; i >= 0; i-- {
 		c.shared.deferred[i]()
 	}
-	if len(c.shared.unfinished) > 0 {
-		c.Write("\n")
-	}
+	c.finishLine()
 }
 
 // Loading reports whether the script is being loaded rather than called.

@@ -27,6 +27,11 @@ func (f *Func) Invoke(c *Call, name string, receiver any, args Args) (value.Valu
 		if _, fromScript := err.(*Error); fromScript {
 			return nil, err
 		}
+		if c.Script.StandIn != nil && c.Loading() && c.Err() == nil {
+			if result := c.Script.StandIn(f); result != nil {
+				return result, nil
+			}
+		}
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	if result == nil {

@@ -13,7 +13,26 @@ func (c *Call) Write(text string) {
 	s := c.shared
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	label := c.label()
+	text = s.unsettled + text
+	settled := c.Script.Secrets.Settled(text)
+	s.unsettled = text[settled:]
+	c.writeLines(text[:settled])
+}
+
+// finishLine writes what is held back, once nothing else uses c.
+func (c *Call) finishLine() {
+	if c.shared.unsettled != "" {
+		c.writeLines(c.shared.unsettled)
+	}
+	if len(c.shared.unfinished) > 0 {
+		c.writeLines("\n")
+	}
+}
+
+// writeLines masks first, since labels and cuts would split a secret.
+func (c *Call) writeLines(text string) {
+	s, label := c.shared, c.label()
+	text = c.Script.Secrets.MaskMessage(text)
 	var out []byte
 	for text != "" {
 		piece := text[:min(len(text), limits.PrintLineBytes-len(s.unfinished))]
