@@ -10,16 +10,16 @@ import (
 )
 
 // useCannedReplies sends every request to the test runner, if that started this server.
-func (c *client) useCannedReplies() {
+func (n *network) useCannedReplies() {
 	address := os.Getenv(backend.TestProxyVariable)
 	if address == "" {
 		return
 	}
-	c.canned = true
-	c.proxyFor = func(*url.URL) (*url.URL, error) { return url.Parse(address) }
+	n.canned = true
+	n.proxyFor = func(*url.URL) (*url.URL, error) { return url.Parse(address) }
 	// Go reads SSL_CERT_FILE by itself only on some systems.
 	roots := x509.NewCertPool()
 	certificate, _ := os.ReadFile(os.Getenv("SSL_CERT_FILE")) // without it the handshake fails, and says so
 	roots.AppendCertsFromPEM(certificate)
-	c.proxied.TLSClientConfig = &tls.Config{RootCAs: roots}
+	n.proxied.TLSClientConfig = &tls.Config{RootCAs: roots}
 }

@@ -1,185 +1,174 @@
 package http
 
 import (
-	"bufio"
-	"compress/flate"
-	"compress/gzip"
-	"compress/zlib"
-	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"net"
+	"maps"
 	"net/http"
+	"net/http/cookiejar"
 	"net/url"
+	"slices"
 	"strings"
-	"sync"
 
-	"golang.org/x/net/http/httpproxy"
-
-	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
-	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// A client belongs to one script, so that no connection serves another's grants.
-type client struct {
-	once     sync.Once
-	grants   *grant.Set
-	proxyFor func(*url.URL) (*url.URL, error)
-	// The proxy is the user's choice and needs no grant, so it has a dialer of its own.
-	direct, proxied *http.Transport
-	canned          bool
+// A Client is the value of http.client. It is safe for concurrent use.
+type Client struct {
+	script  *builtin.Script
+	base    *url.URL // nil for the module's own functions
+	retries int
+	timeout *float64
+
+	// These go only to the origin of base.
+	header http.Header
+	auth   credentials
+	jar    http.CookieJar
+	own    *network
+
+	others *network
 }
 
-func clientOf(script *builtin.Script) *client {
-	c := builtin.StateOf[client](script)
-	c.once.Do(func() {
-		c.grants, c.proxyFor = script.Grants, httpproxy.FromEnvironment().ProxyFunc()
-		c.direct = newTransport(c.grants.Dial)
-		c.proxied = newTransport((&net.Dialer{Timeout: limits.ConnectWait}).DialContext)
-		c.useCannedReplies()
-		c.proxied.Proxy = func(r *http.Request) (*url.URL, error) { return c.proxyFor(r.URL) }
-	})
-	return c
+type clientArgs struct {
+	BaseURL string      `arg:"base_url" doc:"what each path is added to"`
+	Headers value.Dict  `arg:"headers,optional" type:"dict[str, str]" doc:"headers for every request"`
+	Auth    value.Value `arg:"auth,optional" type:"http.Auth" doc:"from http.bearer, http.basic or http.oauth"`
+	Retries int         `arg:"retries" default:"0" doc:"the default for each request"`
+	Cookies bool        `arg:"cookies" default:"false" doc:"keep the cookies that its origin sets, in memory"`
+	CA      string      `arg:"ca,optional" doc:"authorities to trust besides the system's: PEM text, or its file"`
+	Cert    string      `arg:"cert,optional" doc:"a client certificate: PEM text, or its file"`
+	Key     string      `arg:"key,optional" doc:"the certificate's private key, unless cert holds it too"`
+	Timeout *float64    `arg:"timeout,optional" doc:"the default for each request"`
 }
 
-func newTransport(dial func(ctx context.Context, network, address string) (net.Conn, error)) *http.Transport {
-	return &http.Transport{
-		DialContext:            dial,
-		ForceAttemptHTTP2:      true,
-		TLSHandshakeTimeout:    limits.ConnectWait,
-		MaxResponseHeaderBytes: limits.HTTPHeaderBytes,
-		MaxIdleConns:           limits.HTTPIdleConnections,
-		MaxIdleConnsPerHost:    limits.HTTPIdleConnections,
-		IdleConnTimeout:        limits.HTTPIdleTime,
+func plainClient(script *builtin.Script) *Client {
+	n, _ := networkOf(script, identity{}) // only certificates can be wrong
+	return &Client{script: script, own: n, others: n}
+}
+
+// NewClient is http.client(baseURL, auth=auth). auth may be nil.
+func NewClient(script *builtin.Script, baseURL string, auth value.Value) (cl *Client, err error) {
+	cl = plainClient(script)
+	if cl.base, err = parseURL(baseURL); err != nil {
+		return nil, err
 	}
+	cl.header = http.Header{}
+	moveUserToHeader(cl.base, cl.header)
+	if auth != nil {
+		cl.auth, err = credentialsFrom(auth)
+	}
+	return cl, err
 }
 
-// follow sends r and follows redirects. http.Client would too, but it forwards
-// custom headers to other hosts and quotes whole URLs in its errors.
-func (c *client) follow(ctx context.Context, r request) (*response, error) {
-	start := r.url
-	for redirects := 0; ; redirects++ {
-		answer, err := c.exchange(ctx, r)
-		if err != nil {
-			return nil, describe(ctx, err, r.url, start)
-		}
-		if !answer.isRedirect() {
-			return answer, nil
-		}
-		if redirects == limits.HTTPRedirects {
-			return nil, fmt.Errorf("%s: more than %d redirects", origin(start), limits.HTTPRedirects)
-		}
-		if r, err = r.redirected(answer.status, answer.header.Get("Location")); err != nil {
-			return nil, fmt.Errorf("%s: %w", origin(answer.url), err)
-		}
-	}
-}
-
-func describe(ctx context.Context, err error, at, start *url.URL) error {
-	if refusal, ok := errors.AsType[*grant.Refusal](err); ok {
-		if at == start {
-			return refusal
-		}
-		return fmt.Errorf("%s redirects, and %w", origin(start), refusal)
-	}
-	if ctx.Err() != nil {
-		err = context.Cause(ctx)
-	} else if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		err = errors.New("the connection closed before the response was complete")
-	}
-	return fmt.Errorf("%s: %w", origin(at), err)
-}
-
-func (c *client) exchange(ctx context.Context, r request) (*response, error) {
-	transport, err := c.transportFor(ctx, r.url)
+func (args clientArgs) client(c *builtin.Call) (*Client, error) {
+	cl, err := NewClient(c.Script, args.BaseURL, args.Auth)
 	if err != nil {
 		return nil, err
 	}
-	// The URL is set afterwards, to keep it out of a parsing error.
-	req, err := http.NewRequestWithContext(ctx, r.method, "", strings.NewReader(r.body))
+	if err := errors.Join(setHeaders(cl.header, args.Headers), checkRetries(args.Retries)); err != nil {
+		return nil, err
+	}
+	if cl.auth != nil {
+		cl.header.Del("Authorization")
+	}
+	if cl.retries, cl.timeout = args.Retries, args.Timeout; cl.timeout != nil && !(*cl.timeout > 0) {
+		return nil, fmt.Errorf("timeout: want more than 0 seconds, got %v", *cl.timeout)
+	}
+	if args.Cookies {
+		cl.jar, _ = cookiejar.New(nil) // it never fails
+	}
+	id, err := args.identity(c)
 	if err != nil {
 		return nil, err
 	}
-	req.URL, req.Header, req.Host = r.url, r.header, r.header.Get("Host")
-	if transport == c.proxied {
-		req.Host = "" // a proxy would go to that host, not to the one that was checked
+	if cl.own, err = networkOf(c.Script, id); err != nil {
+		return nil, err
 	}
-	resp, err := transport.RoundTrip(req)
+	cl.others, err = networkOf(c.Script, identity{ca: id.ca})
+	return cl, err
+}
+
+// ClientFrom converts an argument that is the value of http.client.
+func ClientFrom(v value.Value) (*Client, error) {
+	if cl, ok := builtin.As[*Client](v); ok {
+		return cl, nil
+	}
+	return nil, builtin.Mismatch("the result of http.client", v)
+}
+
+// BaseURL returns what each path is added to.
+func (cl *Client) BaseURL() string { return cl.base.String() }
+
+// Do sends req as the client's own methods would, though with no timeout but
+// that of req's context. Its URL is absolute, or a path under the base. The
+// response's body is not read yet, and must be closed.
+//
+// Do blocks, so it runs inside Call.Wait or outside any call. c may be nil.
+func (cl *Client) Do(c *builtin.Call, req *http.Request) (*http.Response, error) {
+	r, err := cl.newRequest(req.Method, req.URL.String())
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = resp.Body.Close() }()
-	answer := &response{status: resp.StatusCode, header: resp.Header, url: r.url}
-	if answer.isRedirect() {
-		const worthKeeping = 4 << 10 // reading a short body keeps the connection
-		if resp.ContentLength >= 0 {
-			_, _ = io.CopyN(io.Discard, resp.Body, worthKeeping)
-		}
-		return answer, nil
-	}
-	// After a switch of protocols the body is the bare connection, which ignores ctx.
-	if resp.StatusCode != http.StatusSwitchingProtocols {
-		answer.body, err = readBody(resp)
-	}
-	return answer, err
-}
-
-func (c *client) transportFor(ctx context.Context, u *url.URL) (*http.Transport, error) {
-	if c.canned {
-		return c.proxied, c.grants.CheckHost(u.Hostname(), portOf(u))
-	}
-	if proxy, err := c.proxyFor(u); err != nil || proxy != nil {
-		return c.proxied, c.grants.CheckProxied(ctx, u.Hostname(), portOf(u))
-	}
-	return c.direct, c.grants.CheckHost(u.Hostname(), portOf(u))
-}
-
-func bodyTooLarge() error {
-	return fmt.Errorf("the response is too large: the limit is %d MiB\nask for a part, with a Range header or the API's paging", limits.HTTPBodyBytes>>20)
-}
-
-func readBody(resp *http.Response) (string, error) {
-	if resp.ContentLength > limits.HTTPBodyBytes {
-		return "", bodyTooLarge()
-	}
-	body, err := decompressed(resp)
-	if errors.Is(err, io.EOF) { // there is no body
-		return "", nil
-	}
-	if err != nil {
-		return "", err
-	}
-	data, err := io.ReadAll(io.LimitReader(body, limits.HTTPBodyBytes+1))
-	if len(data) > limits.HTTPBodyBytes {
-		return "", bodyTooLarge()
-	}
-	return string(data), err
-}
-
-// decompressed is needed because the transport undoes gzip only when it asked for it itself.
-func decompressed(resp *http.Response) (io.Reader, error) {
-	coding := strings.ToLower(resp.Header.Get("Content-Encoding"))
-	switch coding {
-	case "gzip", "x-gzip":
-		return gzip.NewReader(resp.Body)
-	case "deflate":
-		body := bufio.NewReader(resp.Body)
-		start, err := body.Peek(2)
-		if err != nil {
+	if req.Body != nil {
+		body, err := io.ReadAll(req.Body)
+		if err = errors.Join(err, req.Body.Close()); err != nil {
 			return nil, err
 		}
-		// Some servers leave out zlib's header, which names method 8 and is a multiple of 31.
-		if start[0]&15 != 8 || binary.BigEndian.Uint16(start)%31 != 0 {
-			return flate.NewReader(body), nil
-		}
-		return zlib.NewReader(body)
-	case "br", "zstd":
-		if resp.ContentLength != 0 {
-			return nil, fmt.Errorf("the response is compressed with %s, and only gzip and deflate can be undone\nleave %[1]s out of the Accept-Encoding header", coding)
-		}
+		r.body = string(body)
 	}
-	return resp.Body, nil
+	maps.Copy(r.header, req.Header)
+	passTraceOn(c, r.header)
+	return cl.follow(req.Context(), r, nil)
+}
+
+func (cl *Client) owns(u *url.URL) bool { return cl.base != nil && sameSite(cl.base, u) }
+
+func (cl *Client) newRequest(method, target string) (r request, err error) {
+	r = request{method: method, header: http.Header{"User-Agent": {"mcpscript"}}, retries: cl.retries}
+	if r.url, err = cl.resolve(target); err != nil {
+		return r, err
+	}
+	if cl.owns(r.url) {
+		maps.Copy(r.header, cl.header)
+		r.auth = cl.auth
+	}
+	moveUserToHeader(r.url, r.header)
+	return r, nil
+}
+
+func moveUserToHeader(u *url.URL, header http.Header) {
+	if u.User != nil {
+		password, _ := u.User.Password()
+		header.Set("Authorization", basicHeader(u.User.Username(), password))
+		u.User = nil
+	}
+}
+
+// resolve adds a path to the base. Unlike a browser it keeps the base's own
+// path, so that "/users" under ".../v1" is ".../v1/users".
+func (cl *Client) resolve(target string) (*url.URL, error) {
+	target = strings.TrimSpace(target)
+	if scheme, _, ok := strings.Cut(strings.ToLower(target), "://"); cl.base == nil || ok && (scheme == "http" || scheme == "https") {
+		return parseURL(target)
+	}
+	path, rest := target, ""
+	if i := strings.IndexAny(target, "?#"); i >= 0 {
+		path, rest = target[:i], target[i:]
+	}
+	if slices.ContainsFunc(strings.Split(path, "/"), isDots) {
+		return nil, errors.New(`an element of the path is "." or "..", which could leave the client's base_url` +
+			"\ncheck the text that was put into the path")
+	}
+	start := cl.base.EscapedPath()
+	if path != "" {
+		start = strings.TrimSuffix(start, "/") + "/"
+	}
+	u, err := parseURL(origin(cl.base) + start + strings.TrimPrefix(path, "/") + rest)
+	if err != nil {
+		return nil, err
+	}
+	u.RawQuery = joinQueries(cl.base.RawQuery, u.RawQuery)
+	return u, nil
 }

@@ -17,6 +17,9 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/andybalholm/brotli"
+	"github.com/klauspost/compress/zstd"
+
 	"github.com/mcpscript/mcpscript/bindings/internal/moduletest"
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -105,10 +108,10 @@ func TestHTTPSAndHTTP2(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := clientOf(&builtin.Script{Grants: grants})
-	c.direct.TLSClientConfig = &tls.Config{RootCAs: server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs}
-	req, _ := requestArgs{URL: server.URL}.request(http.MethodGet)
-	if r, err := c.follow(t.Context(), req); err != nil || r.body != "HTTP/2.0" {
+	c := plainClient(&builtin.Script{Grants: grants})
+	c.others.direct.TLSClientConfig = &tls.Config{RootCAs: server.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs}
+	req, _ := requestArgs{URL: server.URL}.request(c, http.MethodGet)
+	if r, err := c.fetch(t.Context(), req, nil); err != nil || r.body != "HTTP/2.0" {
 		t.Errorf("got %v, %v", r, err)
 	}
 }
@@ -138,8 +141,13 @@ func TestOtherCompressions(t *testing.T) {
 	address, base := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Encoding", r.URL.Path[1:])
 		var zip io.WriteCloser = zlib.NewWriter(w)
-		if r.URL.RawQuery == "bare" {
+		switch r.RequestURI {
+		case "/deflate?bare":
 			zip, _ = flate.NewWriter(w, flate.BestSpeed)
+		case "/br":
+			zip = brotli.NewWriter(w)
+		case "/zstd":
+			zip, _ = zstd.NewWriter(w)
 		}
 		_, _ = io.WriteString(zip, "small")
 		_ = zip.Close()
@@ -147,7 +155,8 @@ func TestOtherCompressions(t *testing.T) {
 	s := script(t, address)
 	s.Call("get", base+"/deflate").Attr("text").IsText("small")
 	s.Call("get", base+"/deflate?bare").Attr("text").IsText("small")
-	s.Call("get", base+"/br").Fails("compressed with br", "Accept-Encoding")
+	s.Call("get", base+"/br").Attr("text").IsText("small")
+	s.Call("get", base+"/zstd").Attr("text").IsText("small")
 }
 
 func TestAPathKeepsItsEscapes(t *testing.T) {

@@ -1,7 +1,6 @@
 package http
 
 import (
-	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -17,13 +16,20 @@ import (
 )
 
 type requestArgs struct {
-	URL     string        `arg:"url" doc:"starts with https:// or http://"`
-	Query   value.Dict    `arg:"query,optional" doc:"added to the URL, escaped; a list repeats its name, and None leaves it out"`
-	Headers value.Dict    `arg:"headers,optional" type:"dict[str, str]" doc:"request headers"`
-	JSON    value.Value   `arg:"json,optional" doc:"a value to send as JSON"`
-	Form    value.Dict    `arg:"form,optional" doc:"fields to send as a form"`
-	Body    *builtin.Data `arg:"body,optional" doc:"text or bytes to send as they are"`
-	Timeout *float64      `arg:"timeout,optional" doc:"seconds for the whole exchange, after which it is an error; the call's own timeout always applies"`
+	URL       string           `arg:"url" doc:"starts with https:// or http://; for a client, a path under its base_url"`
+	Query     value.Dict       `arg:"query,optional" doc:"added to the URL, escaped; a list repeats its name, and None leaves it out"`
+	Headers   value.Dict       `arg:"headers,optional" type:"dict[str, str]" doc:"request headers"`
+	JSON      value.Value      `arg:"json,optional" doc:"a value to send as JSON"`
+	Form      value.Dict       `arg:"form,optional" doc:"fields to send as a form"`
+	Body      *builtin.Data    `arg:"body,optional" doc:"text or bytes to send as they are"`
+	Timeout   *float64         `arg:"timeout,optional" doc:"seconds for the whole exchange, after which it is an error; the call's own timeout always applies"`
+	Files     value.Dict       `arg:"files,optional" doc:"files to upload with form, each as (name, data) or (name, data, media type); a list of them repeats its field"`
+	Auth      value.Value      `arg:"auth,optional" type:"http.Auth" doc:"from http.bearer, http.basic or http.oauth"`
+	Retries   *int             `arg:"retries,optional" doc:"how often to try again after 429, 502, 503, 504 or a lost connection; a write is repeated only after 429, or if it was never sent"`
+	Redirects *bool            `arg:"redirects,optional" doc:"False returns a redirect instead of following it"`
+	SaveTo    string           `arg:"save_to,optional" doc:"a file for the body of an ok response, which may then have any size"`
+	OnLine    builtin.Function `arg:"on_line,optional" doc:"called with each line of an ok response as it arrives; returning False ends the response"`
+	OnEvent   builtin.Function `arg:"on_event,optional" doc:"as on_line, with each server-sent event: a dict of event, data and id"`
 }
 
 // A request holds nothing of the interpreter's.
@@ -32,34 +38,51 @@ type request struct {
 	url    *url.URL
 	header http.Header
 	body   string
+
+	auth        credentials // nil for none
+	retries     int
+	noRedirects bool
 }
 
-func (args requestArgs) request(method string) (r request, err error) {
-	r = request{method: method, header: http.Header{"User-Agent": {"mcpscript"}}}
-	if r.url, err = parseURL(args.URL); err != nil {
+// request returns what args ask of cl.
+func (args requestArgs) request(cl *Client, method string) (r request, err error) {
+	if r, err = cl.newRequest(method, args.URL); err != nil {
 		return r, err
 	}
 	query, err := encodeFields(args.Query)
 	if err != nil {
 		return r, value.AtKey(err, "query")
 	}
-	if query != "" {
-		r.url.RawQuery = strings.TrimPrefix(r.url.RawQuery+"&"+query, "&")
-	}
-	if user := r.url.User; user != nil {
-		password, _ := user.Password()
-		r.header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
-		r.url.User = nil
-	}
+	r.url.RawQuery = joinQueries(r.url.RawQuery, query)
 	if err := r.setBody(args); err != nil {
 		return r, err
 	}
-	for _, field := range args.Headers {
-		if err := r.setHeader(field); err != nil {
-			return r, fmt.Errorf("headers: %w", err)
+	if args.OnEvent != nil {
+		r.header.Set("Accept", "text/event-stream")
+	}
+	if err := setHeaders(r.header, args.Headers); err != nil {
+		return r, err
+	}
+	if r.header.Get("Authorization") != "" {
+		r.auth = nil
+	}
+	if args.Auth != nil {
+		if r.auth, err = credentialsFrom(args.Auth); err != nil {
+			return r, err
 		}
 	}
-	return r, nil
+	if args.Retries != nil {
+		r.retries = *args.Retries
+	}
+	r.noRedirects = args.Redirects != nil && !*args.Redirects
+	return r, checkRetries(r.retries)
+}
+
+func joinQueries(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "&" + second
 }
 
 func (r *request) setBody(args requestArgs) (err error) {
@@ -71,27 +94,50 @@ func (r *request) setBody(args requestArgs) (err error) {
 			return value.AtKey(err, "json")
 		}
 		r.body = string(encoded)
-		r.header.Set("Content-Type", "application/json")
+		r.setContentType("application/json")
 	}
-	if args.Form != nil {
+	if args.Files != nil {
+		given++
+		if err := r.setMultipart(args.Form, args.Files); err != nil {
+			return err
+		}
+	} else if args.Form != nil {
 		given++
 		if r.body, err = encodeFields(args.Form); err != nil {
 			return value.AtKey(err, "form")
 		}
-		r.header.Set("Content-Type", "application/x-www-form-urlencoded")
+		r.header.Set("Content-Type", formType)
 	}
 	if args.Body != nil {
 		given++
 		r.body = string(*args.Body)
 	}
 	if given > 1 {
-		return errors.New("give only one of json, form and body")
+		return errors.New("give only one of json, form and body; files go with form")
+	}
+	return nil
+}
+
+const formType = "application/x-www-form-urlencoded"
+
+// setContentType keeps a client's own, such as application/vnd.api+json.
+func (r *request) setContentType(mediaType string) {
+	if r.header.Get("Content-Type") == "" {
+		r.header.Set("Content-Type", mediaType)
+	}
+}
+
+func setHeaders(header http.Header, fields value.Dict) error {
+	for _, field := range fields {
+		if err := setHeader(header, field); err != nil {
+			return fmt.Errorf("headers: %w", err)
+		}
 	}
 	return nil
 }
 
 // setHeader keeps the value out of its errors, and a bad name too: that is often a whole header line.
-func (r *request) setHeader(field value.Field) error {
+func setHeader(header http.Header, field value.Field) error {
 	if !httpguts.ValidHeaderFieldName(field.Key) {
 		return errors.New("a header's name can hold only letters, digits and dashes")
 	}
@@ -106,13 +152,21 @@ func (r *request) setHeader(field value.Field) error {
 	if text = strings.TrimSpace(text); !httpguts.ValidHeaderFieldValue(text) {
 		return fmt.Errorf("the value of %s holds a line break or a control character", field.Key)
 	}
-	r.header.Set(field.Key, text)
+	header.Set(field.Key, text)
 	return nil
 }
 
 // encodeFields keeps the fields in order, which signed requests rely on.
 func encodeFields(fields value.Dict) (string, error) {
 	var pairs []string
+	err := eachField(fields, func(name, text string) error {
+		pairs = append(pairs, url.QueryEscape(name)+"="+url.QueryEscape(text))
+		return nil
+	})
+	return strings.Join(pairs, "&"), err
+}
+
+func eachField(fields value.Dict, visit func(name, text string) error) error {
 	for _, field := range fields {
 		items, isList := value.Items(field.Value)
 		if !isList {
@@ -123,45 +177,13 @@ func encodeFields(fields value.Dict) (string, error) {
 				continue
 			}
 			text, err := arg.Text(item)
+			if err == nil {
+				err = visit(field.Key, text)
+			}
 			if err != nil {
-				return "", value.AtKey(err, field.Key)
-			}
-			pairs = append(pairs, url.QueryEscape(field.Key)+"="+url.QueryEscape(text))
-		}
-	}
-	return strings.Join(pairs, "&"), nil
-}
-
-// redirected returns the request that a redirect asks for.
-func (r request) redirected(status int, location string) (request, error) {
-	to, err := r.url.Parse(escapeLoose(location))
-	if err != nil {
-		return r, errors.New("it redirects to an invalid URL")
-	}
-	if err := checkTarget(to); err != nil {
-		return r, fmt.Errorf("it redirects, but %w", err)
-	}
-	to.User = nil
-	next := request{r.method, to, r.header.Clone(), r.body}
-	if !sameSite(r.url, to) {
-		// Any header can be a credential, so only those that cannot be are kept.
-		next.header = http.Header{}
-		for _, name := range []string{"User-Agent", "Accept", "Accept-Language", "Content-Type", "Range"} {
-			if values, ok := r.header[name]; ok {
-				next.header[name] = values
+				return value.AtKey(err, field.Key)
 			}
 		}
 	}
-	if status == http.StatusSeeOther || status <= http.StatusFound && r.method == http.MethodPost {
-		next.method, next.body = http.MethodGet, ""
-		next.header.Del("Content-Type")
-	}
-	return next, nil
-}
-
-// sameSite accepts the same origin, and the usual upgrade to HTTPS.
-func sameSite(from, to *url.URL) bool {
-	same := from.Scheme == to.Scheme && portOf(from) == portOf(to)
-	upgrade := to.Scheme == "https" && portOf(from) == 80 && portOf(to) == 443
-	return strings.EqualFold(from.Hostname(), to.Hostname()) && (same || upgrade)
+	return nil
 }

@@ -35,10 +35,10 @@ func responseType() *builtin.Type {
 	exact.Hidden = true
 	return &builtin.Type{
 		Name: "http.Response",
-		Doc:  "A server's answer, read in full.",
+		Doc:  "A server's answer. Its body is empty if `save_to`, `on_line` or `on_event` took it.",
 		Attrs: []builtin.Attr{
 			builtin.Attribute("status", "int", "such as 200", func(r *response) value.Value { return value.Int(r.status) }),
-			builtin.Attribute("ok", "bool", "whether the status is from 200 to 299", func(r *response) value.Value { return value.Bool(r.status/100 == 2) }),
+			builtin.Attribute("ok", "bool", "whether the status is from 200 to 299", func(r *response) value.Value { return value.Bool(isOK(r.status)) }),
 			builtin.Attribute("headers", "dict[str, str]", "by name in lower case; a repeated header is joined with commas", (*response).headers),
 			builtin.Attribute("text", "str", "the body, decoded by its charset", func(r *response) value.Value { return value.String(r.text()) }),
 			exact,
@@ -50,11 +50,7 @@ func responseType() *builtin.Type {
 	}
 }
 
-func (r *response) isRedirect() bool {
-	return r.header.Get("Location") != "" && slices.Contains([]int{
-		http.StatusMovedPermanently, http.StatusFound, http.StatusSeeOther, http.StatusTemporaryRedirect, http.StatusPermanentRedirect,
-	}, r.status)
-}
+func isOK(status int) bool { return status/100 == 2 }
 
 func (r *response) headers() value.Value {
 	headers := make(value.Dict, 0, len(r.header))

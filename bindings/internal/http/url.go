@@ -5,10 +5,12 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 // errBadURL stands for the errors of net/url, which quote the URL.
@@ -126,6 +128,18 @@ func quote(_ *builtin.Call, args quoteArgs) (value.Value, error) {
 		}
 	}
 	return value.String(strings.Join(elements, "/")), nil
+}
+
+type unquoteArgs struct {
+	Text string `arg:"text" doc:"text with escapes such as %20"`
+}
+
+func unquote(_ *builtin.Call, args unquoteArgs) (value.Value, error) {
+	text, err := url.PathUnescape(escapeLonePercents(args.Text))
+	if !utf8.ValidString(text) {
+		text = textfile.DecodeString(text)
+	}
+	return value.String(text), err
 }
 
 type parseArgs struct {
