@@ -26,10 +26,11 @@ type callFlags struct {
 
 func (a *app) callCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "call PATH TOOL [name=value…] [-- args]",
+		Use:   "call PATH|URL TOOL [name=value…] [-- args]",
 		Short: "Call a tool, read a resource or get a prompt",
 		Long: `Call one tool, with no client. In place of TOOL, a URI reads that resource and
-a prompt's name gets that prompt.
+a prompt's name gets that prompt. A URL calls a server that is running, with
+MCPSCRIPT_TOKEN as the bearer token if it is set.
 
 Each value is converted by the schema. Write a list or an object as JSON, or
 repeat a name for each item of a list. The result goes to stdout, and the exit
@@ -37,7 +38,8 @@ code is 1 when it is an error. On a terminal, you answer the tool's questions.`,
 		Example: `  mcpscript call tools.star add a=1 b=2
   mcpscript call tools.lua search tags=go tags=lua 'filter={"year":2026}' --json
   mcpscript call tools.star notes://today
-  mcpscript call tools.star review language=go --prompt`,
+  mcpscript call tools.star review language=go --prompt
+  mcpscript call http://127.0.0.1:8080/mcp add a=1 b=2`,
 	}
 	flags := &callFlags{scriptFlags: addScriptFlags(cmd)}
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the result exactly as the protocol has it")
@@ -48,7 +50,7 @@ code is 1 when it is an error. On a terminal, you answer the tool's questions.`,
 		if err != nil {
 			return err
 		}
-		if _, err := os.Stat(words[0]); err != nil && (len(words) == 1 || strings.Contains(words[1], "=")) {
+		if _, err := os.Stat(words[0]); err != nil && !isURL(words[0]) && (len(words) == 1 || strings.Contains(words[1], "=")) {
 			return usagef("there is no file %s; name the script first, as in: mcpscript call tools.star add a=1", words[0])
 		}
 		if len(words) == 1 {
@@ -89,18 +91,23 @@ func (a *app) call(ctx context.Context, flags *callFlags, path, name string, giv
 	if err != nil {
 		return err
 	}
-	scripts, err := host.load(ctx, flags.scriptFlags, path)
+	t, err := a.open(ctx, flags.scriptFlags, []string{path}, host.options())
 	if err != nil {
 		return err
 	}
-	defer scripts.Close()
-	method, params, err := requestFor(scripts.Catalog(), name, flags.prompt, given)
+	defer t.close()
+	method, params, err := requestFor(t.catalog, name, flags.prompt, given)
 	if err != nil {
 		return err
 	}
-	result, err := host.request(ctx, scripts, method, params)
+	if isURL(path) { // our own worker has the clock otherwise
+		var cancel context.CancelFunc
+		ctx, cancel = flags.withTimeout(ctx)
+		defer cancel()
+	}
+	result, err := host.request(ctx, t, method, params)
 	// What the script printed comes before its result.
-	scripts.Close()
+	t.close()
 	host.finish()
 	if err != nil {
 		return err
@@ -155,8 +162,25 @@ func requestFor(catalog *backend.Catalog, name string, promptOnly bool, given []
 }
 
 func inputOf(tool backend.Tool) *schema.Schema {
-	// The worker has compiled the same schema, so neither step fails.
-	doc, _ := builtin.AsDict(value.JSON(tool.InputSchema))
-	input, _ := schema.Compile(doc)
+	doc, _ := builtin.AsDict(value.JSON(tool.InputSchema)) // it is an object
+	input, err := schema.Compile(doc)
+	if err != nil { // another server's may be beyond us, as with a pattern that is not RE2
+		input, _ = schema.Compile(outline(doc))
+	}
 	return input
+}
+
+// outline keeps of a schema only the names of its properties, and their types where those are plain.
+func outline(doc value.Dict) value.Dict {
+	given, _ := doc.Get("properties").(value.Dict)
+	properties := value.Dict{}
+	for _, p := range given {
+		property, _ := p.Value.(value.Dict)
+		kept := value.Dict{}
+		if name, _ := property.Get("type").(value.String); slices.Contains([]value.String{"string", "boolean", "array"}, name) {
+			kept.Set("type", name)
+		}
+		properties.Set(p.Key, kept)
+	}
+	return value.Dict{value.F("type", value.String("object")), value.F("properties", properties)}
 }

@@ -1,84 +1,131 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
-	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
-	"github.com/mcpscript/mcpscript/internal/script/builtin"
-	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// A client talks to scripts through the protocol, as a host would, but inside this process.
-type client struct {
-	session *mcp.Session
-	lastID  int
-	// hear gets the server's notifications and requests, and returns a request's result.
-	hear func(ctx context.Context, method string, params value.Dict) value.Dict
+// A target is what `call` and `list` talk to through the protocol, as a host
+// would: scripts inside this process, or a running server.
+type target struct {
+	*client.Client
+	catalog *backend.Catalog
+	stop    func() // ends the scripts, if there are any
 }
 
-// connect opens a client with the given capabilities. The caller closes its session.
-func (a *app) connect(ctx context.Context, scripts backend.Backend, capabilities ...string) (*client, error) {
-	c := &client{session: mcp.NewServer(scripts, mcp.Options{Stderr: a.stderr}).NewSession("")}
-	declared := value.Dict{}
-	for _, name := range capabilities {
-		declared.Set(name, value.Dict{})
+func isURL(word string) bool {
+	scheme, _, found := strings.Cut(strings.ToLower(word), "://")
+	return found && (scheme == "http" || scheme == "https")
+}
+
+// open loads the scripts at paths, or connects to the one URL there. The caller closes the target.
+func (a *app) open(ctx context.Context, flags *scriptFlags, paths []string, options client.Options) (*target, error) {
+	options.Version, options.Handshake = version(), true
+	if isURL(paths[0]) {
+		forScripts := func(f *pflag.Flag) bool { return f.Changed && f.Name != "timeout" }
+		if len(paths) > 1 || len(flags.config.Args) > 0 || slices.ContainsFunc(flags.declared, forScripts) {
+			return nil, usagef("a running server has its own scripts, grants and arguments; with a URL, only --timeout applies")
+		}
+		return openURL(ctx, paths[0], flags, options)
 	}
-	_, err := c.request(ctx, "initialize", value.Dict{
-		value.F("protocolVersion", value.String(c.session.Revision())), value.F("capabilities", declared),
-		value.F("clientInfo", value.Dict{value.F("name", value.String("mcpscript")), value.F("version", value.String(version()))}),
-	})
+	scripts, err := a.load(ctx, flags, paths)
 	if err != nil {
-		c.session.Close()
 		return nil, err
 	}
-	return c, nil
+	a.warn(scripts.Catalog())
+	c, err := client.Connect(ctx, client.InProcess(mcp.NewServer(scripts, mcp.Options{Stderr: a.stderr}).NewSession("")), options)
+	if err != nil {
+		scripts.Close()
+		return nil, inOwnWords(err)
+	}
+	return &target{c, scripts.Catalog(), scripts.Close}, nil
 }
 
-// request returns a result exactly as the server sent it.
-func (c *client) request(ctx context.Context, method string, params value.Dict) (value.JSON, error) {
-	c.lastID++
-	answer, err := c.send(ctx, value.F("id", value.Int(c.lastID)), value.F("method", value.String(method)), value.F("params", params))
-	if errors.Is(err, context.Canceled) {
-		return nil, errors.New("interrupted")
+func openURL(ctx context.Context, address string, flags *scriptFlags, options client.Options) (*target, error) {
+	ctx, cancel := flags.withTimeout(ctx)
+	defer cancel()
+	c, err := client.Connect(ctx, client.HTTP(address, sendWithToken), options)
+	if refusal, ok := errors.AsType[*client.StatusError](err); ok && refusal.Status == http.StatusUnauthorized {
+		return nil, fmt.Errorf("%w\nput a token that it accepts in %s", err, tokenVariable)
+	} else if ok && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusMethodNotAllowed) {
+		return nil, fmt.Errorf("%w\ngive the URL of its Streamable HTTP endpoint, which often ends in /mcp", err)
 	} else if err != nil {
-		return nil, err
+		return nil, inOwnWords(err)
 	}
-	if failure := jsonrpc.Member(answer, "error"); failure != nil {
-		message, _ := jsonrpc.String(jsonrpc.Member(failure, "message"))
-		return nil, fmt.Errorf("%s (error %s)", message, jsonrpc.Member(failure, "code"))
-	}
-	return jsonrpc.Member(answer, "result"), nil
-}
-
-func (c *client) send(ctx context.Context, members ...value.Field) ([]byte, error) {
-	message, err := value.AppendJSON(nil, append(value.Dict{value.F("jsonrpc", value.String("2.0"))}, members...))
-	if err != nil {
-		return nil, err
-	}
-	return c.session.Exchange(ctx, message, func(related []byte) {
-		m := jsonrpc.Parse(related)
-		params, _ := builtin.AsDict(value.JSON(m.Params)) // there may be none
-		if result := c.hear(ctx, m.Method, params); m.IsRequest() {
-			_, _ = c.send(ctx, value.F("id", value.JSON(m.ID)), value.F("result", result)) // a response has no answer
-		}
-	})
-}
-
-func (c *client) allPages(ctx context.Context, method, key string) (all value.List, err error) {
-	for params := (value.Dict{}); ; {
-		result, err := c.request(ctx, method, params)
+	t := &target{c, &backend.Catalog{}, func() {}}
+	for _, list := range client.Lists() {
+		items, err := c.List(ctx, list)
 		if err != nil {
-			return nil, err
+			t.close()
+			return nil, inOwnWords(err)
 		}
-		page, err := builtin.AsDict(result)
-		items, _ := page.Get(key).(value.List)
-		if all = append(all, items...); err != nil || page.Get("nextCursor") == nil {
-			return all, err
-		}
-		params.Set("cursor", page.Get("nextCursor"))
+		list.AddTo(t.catalog, items)
 	}
+	return t, nil
+}
+
+func (s *scriptFlags) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	wait := time.Duration(s.timeout)
+	return context.WithTimeoutCause(ctx, wait, fmt.Errorf("no answer within %v; raise --timeout if it needs longer", wait))
+}
+
+// sendWithToken follows no redirect, so the token goes only where the person typed.
+func sendWithToken(req *http.Request) (*http.Response, error) {
+	if token := os.Getenv(tokenVariable); token != "" {
+		req.Header.Set("Authorization", "Bearer "+token)
+	}
+	resp, err := http.DefaultTransport.RoundTrip(req)
+	if err != nil {
+		return nil, fmt.Errorf("cannot reach %s: %w", req.URL.Host, err)
+	}
+	if to, err := resp.Location(); err == nil && resp.StatusCode/100 == 3 {
+		_ = resp.Body.Close()
+		return nil, fmt.Errorf("the server redirects to %s\ngive that URL instead", (&url.URL{Scheme: to.Scheme, Host: to.Host, Path: to.Path}).String())
+	}
+	return resp, nil
+}
+
+// close may be called more than once.
+func (t *target) close() {
+	t.Close()
+	t.stop()
+}
+
+// lists returns every list as the server sends it.
+func (t *target) lists(ctx context.Context) (json.RawMessage, error) {
+	var members []string
+	for _, list := range client.Lists() {
+		items, err := t.List(ctx, list)
+		if err != nil {
+			return nil, inOwnWords(err)
+		}
+		members = append(members, fmt.Sprintf("%q:%s", list.Key, client.Encode(append([]json.RawMessage{}, items...))))
+	}
+	return []byte("{" + strings.Join(members, ",") + "}"), nil
+}
+
+// inOwnWords words a client's error for a person at a terminal.
+func inOwnWords(err error) error {
+	if refusal, ok := errors.AsType[*client.Error](err); ok {
+		return fmt.Errorf("%s (error %d)", cmp.Or(refusal.Message, "the server refused"), refusal.Code)
+	}
+	if errors.Is(err, context.Canceled) {
+		return errors.New("interrupted")
+	}
+	return err
 }

@@ -9,11 +9,11 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/sys/logqueue"
 	"github.com/mcpscript/mcpscript/internal/text/fileuri"
-	"github.com/mcpscript/mcpscript/internal/worker"
 )
 
 // A host plays the MCP host for `call`: it shows progress and answers questions.
@@ -43,52 +43,60 @@ func (a *app) newHost(roots []string) (*host, error) {
 	return h, nil
 }
 
-func (h *host) load(ctx context.Context, flags *scriptFlags, path string) (*worker.Supervisor, error) {
-	scripts, err := h.app.load(ctx, flags, []string{path})
-	if err == nil {
-		h.warn(scripts.Catalog())
-	}
-	return scripts, err
-}
-
-func (h *host) request(ctx context.Context, scripts backend.Backend, method string, params value.Dict) (value.JSON, error) {
-	var capabilities []string
+func (h *host) options() client.Options {
+	options := client.Options{}
 	if h.prompter != nil {
-		capabilities = append(capabilities, "elicitation", "sampling")
+		options.Capabilities = []string{"elicitation", "sampling"}
 	}
 	if h.roots != nil {
-		capabilities = append(capabilities, "roots")
+		options.Capabilities = append(options.Capabilities, "roots")
 	}
-	if h.status != nil {
-		params.Set("_meta", value.Dict{value.F("progressToken", value.Int(1))})
-	}
-	c, err := h.connect(ctx, scripts, capabilities...)
+	return options
+}
+
+func (h *host) request(ctx context.Context, t *target, method string, params value.Dict) (value.JSON, error) {
+	encoded, err := value.AppendJSON(nil, params)
 	if err != nil {
 		return nil, err
 	}
-	defer c.session.Close()
-	c.hear = h.hear
-	return c.request(ctx, method, params)
+	call := client.Call{Method: method, Params: client.ObjectOf(encoded), Ask: h.ask}
+	if h.status != nil {
+		call.Progress = func(params client.Object) {
+			p := client.ProgressOf(params)
+			h.status.Progress(p.Done, p.Total, p.Message)
+		}
+	}
+	result, err := t.Do(ctx, call)
+	return value.JSON(result), inOwnWords(err)
 }
 
-func (h *host) hear(ctx context.Context, method string, params value.Dict) value.Dict {
-	switch method {
-	case backend.ListRoots:
+func (h *host) ask(ctx context.Context, questions []backend.Question) ([]backend.Answer, error) {
+	answers := make([]backend.Answer, len(questions))
+	for i, q := range questions {
+		params, err := builtin.AsDict(value.JSON(q.Params))
+		if err != nil {
+			return nil, err
+		}
+		if result := h.answer(ctx, q.Method, params); result == nil {
+			answers[i].Error = "call cannot answer " + q.Method
+		} else if answers[i].Result, err = value.AppendJSON(nil, result); err != nil {
+			return nil, err
+		}
+	}
+	return answers, nil
+}
+
+// answer returns nil for a question that this host did not offer to answer.
+func (h *host) answer(ctx context.Context, method string, params value.Dict) value.Dict {
+	switch {
+	case method == backend.ListRoots:
 		return value.Dict{value.F("roots", h.roots)}
-	case backend.Elicit:
+	case method == backend.Elicit && h.prompter != nil:
 		h.finish()
 		return h.prompter.Elicit(ctx, params)
-	case backend.Sample:
+	case method == backend.Sample && h.prompter != nil:
 		h.finish()
 		return h.prompter.Sample(ctx, params)
-	case "notifications/progress":
-		done, _ := builtin.AsFloat(params.Get("progress"))
-		var total float64
-		if given := params.Get("total"); given != nil {
-			total, _ = builtin.AsFloat(given)
-		}
-		message, _ := params.Get("message").(value.String)
-		h.status.Progress(done, total, string(message))
 	}
 	return nil
 }

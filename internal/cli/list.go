@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -10,19 +9,22 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/script/schema"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 func (a *app) listCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "list PATH… [-- args]",
+		Use:   "list PATH…|URL [-- args]",
 		Short: "Show the tools, resources and prompts that a client would see",
-		Long: `Show the tools, resources and prompts that a client would see.
+		Long: `Show the tools, resources and prompts that a client would see. A URL lists
+those of a server that is running, with MCPSCRIPT_TOKEN as the bearer token.
 
 Piped, each is one line: kind, name, parameters and description, between tabs.`,
 		Example: `  mcpscript list tools.star
-  mcpscript list tools.star --json`,
+  mcpscript list tools.star --json
+  mcpscript list http://127.0.0.1:8080/mcp`,
 	}
 	flags := addScriptFlags(cmd)
 	asJSON := cmd.Flags().Bool("json", false, "print the lists exactly as the protocol has them")
@@ -31,39 +33,22 @@ Piped, each is one line: kind, name, parameters and description, between tabs.`,
 		if err != nil {
 			return err
 		}
-		scripts, err := a.load(cmd.Context(), flags, paths)
+		t, err := a.open(cmd.Context(), flags, paths, client.Options{})
 		if err != nil {
 			return err
 		}
-		defer scripts.Close()
-		a.warn(scripts.Catalog())
-		if *asJSON {
-			return a.listJSON(cmd.Context(), scripts)
+		defer t.close()
+		if !*asJSON {
+			printList(listRows(t.catalog))
+			return nil
 		}
-		printList(listRows(scripts.Catalog()))
-		return nil
+		lists, err := t.lists(cmd.Context())
+		if err != nil {
+			return err
+		}
+		return printJSON(value.JSON(lists))
 	}
 	return cmd
-}
-
-func (a *app) listJSON(ctx context.Context, scripts backend.Backend) error {
-	c, err := a.connect(ctx, scripts)
-	if err != nil {
-		return err
-	}
-	defer c.session.Close()
-	var lists value.Dict
-	for _, list := range []struct{ method, key string }{
-		{"tools/list", "tools"}, {"resources/list", "resources"},
-		{"resources/templates/list", "resourceTemplates"}, {"prompts/list", "prompts"},
-	} {
-		items, err := c.allPages(ctx, list.method, list.key)
-		if err != nil {
-			return err
-		}
-		lists.Set(list.key, items)
-	}
-	return printJSON(lists)
 }
 
 func listRows(catalog *backend.Catalog) (rows [][]string) {

@@ -34,8 +34,6 @@ func (a *answers) next(method string) (json.RawMessage, error) {
 	defer a.mu.Unlock()
 	queue := a.queued[method]
 	switch {
-	case method == "ping":
-		return json.RawMessage(`{}`), nil
 	case method == backend.ListRoots && len(queue) == 0:
 		return json.RawMessage(`{"roots":[]}`), nil
 	case method == backend.ListRoots:

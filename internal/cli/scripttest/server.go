@@ -3,85 +3,60 @@ package scripttest
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"os/exec"
 	"strconv"
 	"sync"
 	"time"
 
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
-	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
+	"github.com/mcpscript/mcpscript/internal/protocol/client"
 )
-
-const (
-	clientInfo   = `{"name":"mcpscript test","version":"1"}`
-	capabilities = `{"elicitation":{},"sampling":{},"roots":{}}`
-)
-
-// An object is a JSON object whose members stay as they were written.
-type object map[string]json.RawMessage
-
-func encode(v any) json.RawMessage {
-	text, _ := json.Marshal(v) // only strings and checked JSON come here
-	return text
-}
 
 // A server is the server under test, as its MCP client sees it.
 type server struct {
-	*connection
+	client   *client.Client
+	failure  error         // why there is no client
 	patience time.Duration // for one request; 0 for no limit
-	answers  *answers
-	meta     object // what each request must carry, when there is no handshake
+	stderr   tail
 
-	replies   sync.Mutex
+	mu        sync.Mutex
 	lastToken int
 	open      map[string]*reply // by progress token
+	faults    []error
 }
 
 // A reply is the result of a request, with the notifications that came meanwhile.
 type reply struct {
 	Result   json.RawMessage `json:"result"`
-	Progress []object        `json:"progress"`
-	Logs     []object        `json:"logs"`
+	Progress []client.Object `json:"progress"`
+	Logs     []client.Object `json:"logs"`
 }
 
-// startServer returns a server to stop even when the handshake fails.
-func startServer(ctx context.Context, argv, env []string, patience time.Duration, a *answers) (*server, error) {
-	c, stdout, err := connect(argv, env)
-	if err != nil {
-		return nil, err
-	}
-	s := &server{connection: c, patience: patience, answers: a, open: map[string]*reply{}}
-	go c.listen(stdout, s.handle)
-	return s, s.handshake(ctx)
-}
-
-func (s *server) handshake(ctx context.Context) error {
+// startServer returns a server to stop even when it fails.
+func startServer(ctx context.Context, argv, env []string, patience time.Duration, a *answers) (s *server, err error) {
+	s = &server{patience: patience, open: map[string]*reply{}}
 	ctx, cancel := s.withPatience(ctx)
 	defer cancel()
-	newest, newestWithHandshake := mcp.Revisions()[0], slices.DeleteFunc(mcp.Revisions(), mcp.IsStateless)[0]
-	result, err := s.call(ctx, "initialize", encode(object{
-		"protocolVersion": encode(newestWithHandshake), "capabilities": []byte(capabilities), "clientInfo": []byte(clientInfo),
-	}))
-	if _, refused := errors.AsType[*answerError](err); refused {
-		const prefix = "io.modelcontextprotocol/"
-		s.meta = object{
-			prefix + "protocolVersion": encode(newest), prefix + "logLevel": encode("debug"),
-			prefix + "clientCapabilities": []byte(capabilities), prefix + "clientInfo": []byte(clientInfo),
-		}
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	s.send(message{Method: "notifications/initialized"})
-	if jsonrpc.Member(jsonrpc.Member(result, "capabilities"), "logging") != nil {
-		_, err = s.call(ctx, "logging/setLevel", []byte(`{"level":"debug"}`))
-	}
-	return err
+	s.client, err = client.Connect(ctx, client.Program(func() (*exec.Cmd, error) {
+		cmd := exec.Command(argv[0], argv[1:]...)
+		cmd.Env, cmd.Stderr = env, &s.stderr
+		return cmd, nil
+	}), client.Options{
+		Name: "mcpscript test", Version: "1", Handshake: true,
+		Capabilities: []string{"elicitation", "sampling", "roots"}, LogLevel: backend.LevelDebug,
+		Notify: s.note, Stray: s.noteStray,
+		Answer: func(_ context.Context, q backend.Question) backend.Answer {
+			result, err := a.next(q.Method)
+			if err != nil {
+				return backend.Answer{Error: err.Error()}
+			}
+			return backend.Answer{Result: result}
+		},
+	})
+	s.failure = err
+	return s, err
 }
 
 func (s *server) withPatience(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -91,49 +66,32 @@ func (s *server) withPatience(ctx context.Context) (context.Context, context.Can
 	return context.WithTimeoutCause(ctx, s.patience, fmt.Errorf("no answer within %v; raise --timeout if it needs longer", s.patience))
 }
 
-func (s *server) request(ctx context.Context, method string, given json.RawMessage) (*reply, error) {
+func (s *server) request(ctx context.Context, method string, given json.RawMessage) (r *reply, err error) {
+	if s.failure != nil {
+		return nil, s.failure
+	}
 	ctx, cancel := s.withPatience(ctx)
 	defer cancel()
-	r := &reply{Progress: []object{}, Logs: []object{}}
+	r = &reply{Progress: []client.Object{}, Logs: []client.Object{}}
 	token := s.track(r)
 	defer s.forget(token)
 
-	params, meta := object{}, object{"progressToken": []byte(token)}
-	maps.Copy(meta, s.meta)
+	params := client.Object{}
 	if err := json.Unmarshal(given, &params); err != nil {
 		return nil, err
 	}
-	jsonrpc.Members(params["_meta"], func(name, value []byte) { meta[string(name)] = value })
-	params["_meta"] = encode(meta)
-	for range limits.TestRounds {
-		result, err := s.call(ctx, method, encode(params))
-		if err != nil || string(jsonrpc.Member(result, "resultType")) != `"input_required"` {
-			r.Result = result
-			return r, err
-		}
-		if params["inputResponses"], err = s.answerRound(result); err != nil {
-			return nil, err
-		}
-		if params["requestState"] = jsonrpc.Member(result, "requestState"); params["requestState"] == nil {
-			delete(params, "requestState")
-		}
+	meta := params.Object("_meta")
+	if meta["progressToken"] == nil {
+		meta["progressToken"] = []byte(token)
 	}
-	return nil, fmt.Errorf("the server still asks for input after %d rounds", limits.TestRounds)
-}
-
-func (s *server) answerRound(result []byte) (_ json.RawMessage, err error) {
-	responses := object{}
-	jsonrpc.Members(jsonrpc.Member(result, "inputRequests"), func(key, question []byte) {
-		if method, _ := jsonrpc.String(jsonrpc.Member(question, "method")); err == nil {
-			responses[string(key)], err = s.answers.next(method)
-		}
-	})
-	return encode(responses), err
+	params["_meta"] = client.Encode(meta)
+	r.Result, err = s.client.Request(ctx, method, params)
+	return r, err
 }
 
 func (s *server) track(r *reply) (token string) {
-	s.replies.Lock()
-	defer s.replies.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.lastToken++
 	token = strconv.Itoa(s.lastToken)
 	s.open[token] = r
@@ -141,36 +99,51 @@ func (s *server) track(r *reply) (token string) {
 }
 
 func (s *server) forget(token string) {
-	s.replies.Lock()
-	defer s.replies.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	delete(s.open, token)
 }
 
-// handle answers the server's requests, and notes its notifications.
-func (s *server) handle(m message) {
-	if m.ID != nil {
-		answer := message{ID: m.ID}
-		var err error
-		if answer.Result, err = s.answers.next(m.Method); err != nil {
-			answer.Error = &answerError{jsonrpc.CodeInternal, err.Error()}
-		}
-		s.send(answer)
-		return
-	}
-	var params object
-	if json.Unmarshal(m.Params, &params) != nil {
-		return
-	}
+// note gives a progress report to its request, and a log to every open one.
+func (s *server) note(method string, params client.Object) {
 	token := string(params["progressToken"])
 	delete(params, "progressToken")
-	s.replies.Lock()
-	defer s.replies.Unlock()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	for own, r := range s.open {
 		switch {
-		case m.Method == "notifications/progress" && own == token && len(r.Progress) < limits.TestNotes:
+		case method == "notifications/progress" && own == token && len(r.Progress) < limits.TestNotes:
 			r.Progress = append(r.Progress, params)
-		case m.Method == "notifications/message" && len(r.Logs) < limits.TestNotes:
+		case method == "notifications/message" && len(r.Logs) < limits.TestNotes:
 			r.Logs = append(r.Logs, params)
 		}
 	}
+}
+
+// noteStray keeps the first line that the server should not have written.
+func (s *server) noteStray(line []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.faults == nil {
+		s.faults = []error{fmt.Errorf("the server's stdout has a line that is not a message: %.200q", line)}
+	}
+}
+
+// stop ends the server and all that it started.
+func (s *server) stop() (stderr string, faults []error) {
+	if s.failure == nil {
+		s.client.Close()
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return string(s.stderr), s.faults
+}
+
+// A tail keeps the end of what is written to it.
+type tail []byte
+
+func (t *tail) Write(p []byte) (int, error) {
+	*t = append(*t, p...)
+	*t = (*t)[max(0, len(*t)-limits.TestStderrBytes):]
+	return len(p), nil
 }
