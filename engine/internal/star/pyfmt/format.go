@@ -22,6 +22,7 @@ type Spec struct {
 	noNegativeZero    bool
 	alternate, zero   bool
 	width, precision  int // precision is -1 when not given
+	leastDigits       int // of an integer; only % can ask for it
 }
 
 // Parse reads a format specification.
@@ -52,7 +53,7 @@ func Parse(text string) (Spec, error) {
 		s.precision = number()
 		complete = len(rest) < before
 	}
-	s.verb = take("bcdeEfFgGosxX%")
+	s.verb = take("bcdeEfFgGnosxX%")
 	switch {
 	case rest != "" || !complete:
 		return s, fmt.Errorf(`%q is not a format; examples are ".2f", ",d", "05d", ".1%%" and ">10"`, text)
@@ -107,6 +108,7 @@ func (s Spec) Int(n *big.Int) (string, error) {
 		return s.character(n)
 	}
 	prefix, digits := s.signOf(n.Sign() < 0), strings.TrimPrefix(n.Text(base), "-")
+	digits = strings.Repeat("0", max(0, s.leastDigits-len(digits))) + digits
 	if s.alternate && base != 10 {
 		prefix += "0" + string(s.verb)
 	}
@@ -125,6 +127,9 @@ func (s Spec) character(n *big.Int) (string, error) {
 
 // Float formats a float.
 func (s Spec) Float(f float64) (string, error) {
+	if s.verb == 'n' { // there is one locale
+		s.verb = 'g'
+	}
 	if s.verb != 0 && strings.IndexByte("eEfFgG%", s.verb) < 0 {
 		return "", fmt.Errorf(`the format %c does not suit a float; write ".0f", or convert it with int(x)`, s.verb)
 	}

@@ -25,6 +25,28 @@ func HostOf(t *starlark.Thread) Host { return t.Local(HostKey).(Host) }
 // Stopped returns why t's call has ended, or nil.
 func Stopped(t *starlark.Thread) error { return HostOf(t).Running().Err() }
 
+// A Home is the thread that made a value, for the operators that run code and pass no thread.
+type Home struct {
+	thread *starlark.Thread
+	call   *builtin.Call
+}
+
+// HomeOf returns the Home of what t makes. t may be nil.
+func HomeOf(t *starlark.Thread) Home {
+	if t == nil {
+		return Home{}
+	}
+	return Home{t, HostOf(t).Running()}
+}
+
+// Thread returns nil once the call has given its thread back.
+func (h Home) Thread() *starlark.Thread {
+	if h.call == nil || h.call.Thread == nil {
+		return nil
+	}
+	return h.thread
+}
+
 // A Pace lets a long loop notice that its call has ended.
 type Pace struct{ steps uint32 }
 
