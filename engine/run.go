@@ -36,10 +36,7 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 			outcome = failure(backend.Panicked, fmt.Sprintf("%s: crash: %v", subject(req), p))
 		}
 	}()
-	if found.script.Turn != nil { // a crowd may have queued for the turn
-		client.WaitForRoom()
-	}
-	outcome, err = found.run(c, content.Encoder{Features: req.Features, MaxBytes: e.config.MaxResultBytes})
+	outcome, err = found.run(c, content.Encoder{Call: c, Features: req.Features, MaxBytes: e.config.MaxResultBytes})
 	if err != nil {
 		return e.explain(c, err)
 	}

@@ -72,12 +72,6 @@ func (NoClient) Log(Level, string) {}
 // Changed does nothing.
 func (NoClient) Changed(string) {}
 
-// Stopping does nothing.
-func (NoClient) Stopping() {}
-
-// WaitForRoom does not wait.
-func (NoClient) WaitForRoom() {}
-
 // Ask fails.
 func (NoClient) Ask(context.Context, []Question) ([]Answer, error) {
 	return nil, errors.New("there is no client to ask")

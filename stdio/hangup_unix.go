@@ -24,3 +24,7 @@ func watchStdout(gone func()) {
 		}
 	})
 }
+
+func isHangUp(err error) bool {
+	return errors.Is(err, unix.EPIPE) || errors.Is(err, unix.ECONNRESET) || errors.Is(err, unix.ENOTCONN)
+}

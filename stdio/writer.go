@@ -1,7 +1,9 @@
 package stdio
 
 import (
+	"errors"
 	"io"
+	"os"
 	"sync"
 	"sync/atomic"
 
@@ -28,6 +30,7 @@ type Writer struct {
 	chunks [][]byte // each is one write, and ends with a newline
 	spare  []byte
 	closed bool
+	err    error
 }
 
 // NewWriter returns a Writer on out. It calls written after each write, so
@@ -96,6 +99,22 @@ func (w *Writer) Abort() {
 // is empty, or when the other end of the stream is gone.
 func (w *Writer) Done() <-chan struct{} { return w.done }
 
+// Err returns the error of a write that failed, as on a full disk. It is nil if
+// the reader has only gone away.
+func (w *Writer) Err() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.err
+}
+
+func (w *Writer) fail(err error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if !errors.Is(err, io.ErrClosedPipe) && !errors.Is(err, os.ErrClosed) && !isHangUp(err) {
+		w.err = err
+	}
+}
+
 func (w *Writer) signal() {
 	select {
 	case w.wake <- struct{}{}:
@@ -120,6 +139,7 @@ func (w *Writer) run() {
 				return
 			}
 			if _, err := w.out.Write(chunk); err != nil {
+				w.fail(err)
 				return
 			}
 			if batch[i] = nil; cap(chunk) == joinSize {

@@ -31,6 +31,13 @@ type Listener interface {
 	Done(outcome Outcome)
 }
 
+// A Pacer is a Listener whose client may read more slowly than a script reports.
+type Pacer interface {
+	// WhenRoom calls proceed once, when the client has room for more reports or
+	// the request has ended. The script waits for that. proceed does not block.
+	WhenRoom(proceed func())
+}
+
 // Running is a request that has started. After Done its methods do nothing.
 type Running interface {
 	// Cancel stops the request. A Listener call already under way may still arrive.
@@ -49,9 +56,4 @@ type Client interface {
 	Changed(what string)
 	// Ask sends one round of questions and waits for their answers or for ctx.
 	Ask(ctx context.Context, questions []Question) ([]Answer, error)
-	// Stopping says that a cancelled call runs no more script code, but cannot
-	// return until another call gives up the interpreter. It is not stuck.
-	Stopping()
-	// WaitForRoom waits while the results of other calls are backed up.
-	WaitForRoom()
 }

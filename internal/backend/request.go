@@ -1,6 +1,10 @@
 package backend
 
-import "slices"
+import (
+	"math"
+	"slices"
+	"time"
+)
 
 // Method is what a Request asks for.
 type Method uint8
@@ -32,7 +36,13 @@ type Request struct {
 
 	WantsProgress bool
 	LogLevel      Level // the least that the client wants; LevelOff for none
+
+	// Timeout, unless 0, replaces the tool's and the server's.
+	Timeout time.Duration
 }
+
+// NoTimeout lets a Request run until it ends or is cancelled.
+const NoTimeout time.Duration = math.MaxInt64
 
 // Features is the set of things that a client's revision has in its results.
 // The script side sees revisions only through it.

@@ -20,6 +20,9 @@ const (
 	// a prompt or a resource fails. A longer one is cut.
 	ProtocolErrorBytes = 16 << 10
 
+	// URIBytes is the longest URI or name in a request. A longer one is refused.
+	URIBytes = 64 << 10
+
 	// BatchMessages is the number of messages in one JSON-RPC batch. A longer
 	// batch is refused whole.
 	BatchMessages = 1000
@@ -37,11 +40,16 @@ const (
 	WaitingRequestBytes = 16 << 20
 
 	// QueuedOutputBytes is the output that a client has not read yet. Past it
-	// new requests wait, and progress and log messages are dropped.
+	// new requests wait. From half of it, calls wait to send progress and logs.
 	QueuedOutputBytes = 8 << 20
 
+	// UnreadReportBytes is the most unread output that many calls can add up to
+	// before each has begun to wait. Past it progress and log messages are dropped.
+	UnreadReportBytes = 64 << 20
+
 	// UnreadResultBytes is the most unread output that calls which were already
-	// running can add up to. Past it a result is replaced by an error.
+	// running can add up to. Past it a result is replaced by an error. Over HTTP it
+	// is for all clients, and those that read slowest lose their connections.
 	UnreadResultBytes = 256 << 20
 
 	// EOFGrace is the time that running calls have to answer once stdin ends.

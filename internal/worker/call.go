@@ -13,12 +13,13 @@ import (
 
 // A call is a request as the server sees it. It implements backend.Running.
 type call struct {
-	s          *Supervisor
-	id         uint64
-	method     backend.Method
-	name       string
-	timeout    time.Duration
-	ownTimeout bool // it is the tool's, not the server's
+	s       *Supervisor
+	id      uint64
+	method  backend.Method
+	name    string
+	timeout time.Duration
+	setting string // what changes the timeout; "" if the request has its own
+	weight  int64  // see weigh
 
 	state    callState
 	request  link.Message  // kept in case its worker dies without reading it
@@ -26,7 +27,7 @@ type call struct {
 	offset   int64         // of the request in the worker's link
 	deadline instant       // to finish, or to stop; never if its clock is not running
 	latest   instant       // the deadline, however long it waits for a worker
-	left     time.Duration // while parked
+	left     time.Duration // while its clock is stopped
 
 	telling  sync.Mutex // the listener hears one thing at a time
 	listener backend.Listener
@@ -36,9 +37,11 @@ type callState uint8
 
 const (
 	active callState = iota
+	queued           // it waits while other calls have its script's turn
 	parked
 	stopping  // it was cancelled or timed out, and its worker has yet to confirm
-	unwinding // its worker says that it runs no more script code
+	unwinding // its worker has told it
+	stuck     // it has had its time to stop
 	settled
 )
 
@@ -47,51 +50,75 @@ func (c *call) wanted() bool { return c.state <= parked }
 
 // Start implements backend.Backend.
 func (s *Supervisor) Start(req *backend.Request, l backend.Listener) backend.Running {
-	c := &call{s: s, id: s.lastID.Add(1), method: req.Method, name: req.Name, timeout: s.options.Timeout, listener: l}
+	c := &call{s: s, id: s.lastID.Add(1), method: req.Method, name: req.Name, listener: l}
+	c.weight = s.weigh(req.Arguments)
 	c.request = link.EncodeRequest(c.id, req)
 	now := s.now()
 	s.mu.Lock()
 	defer s.unlock()
-	if own, ok := s.timeouts[c.name]; ok && c.method == backend.CallTool {
-		c.timeout, c.ownTimeout = own, true
-	}
+	c.timeout, c.setting = s.timeoutOf(req)
 	c.latest = now.add(c.timeout).add(limits.RestartWait)
 	c.deadline = c.latest
 	switch {
 	case s.closed:
 		s.fail(c, c.notRun(shuttingDown))
-	case s.ready():
+	case c.weight > s.argumentRoom():
+		s.fail(c, c.tooHeavy())
+	case s.current != nil && c.weight == 0:
 		s.send(c, now)
 	default:
 		s.waiting = append(s.waiting, c)
+		s.sendWaiting()
 		s.restart()
 	}
 	s.startClock()
 	return c
 }
 
-// ready reports whether a call can be sent. None goes to a worker that has yet
-// to stop another, because it would be lost if that worker is stuck.
-func (s *Supervisor) ready() bool { return s.current != nil && s.current.stopping == 0 }
+func (s *Supervisor) timeoutOf(req *backend.Request) (_ time.Duration, setting string) {
+	switch own, ok := s.timeouts[req.Name]; {
+	case req.Timeout > 0:
+		return req.Timeout, ""
+	case req.Method != backend.CallTool:
+		return s.options.Timeout, "--timeout"
+	case ok:
+		return own, "its timeout= option"
+	}
+	return s.options.Timeout, "--timeout or the tool's timeout= option"
+}
 
 func (s *Supervisor) send(c *call, now instant) {
 	w := s.current
 	c.worker, c.deadline = w, min(c.deadline, now.add(c.timeout))
 	c.offset = w.process.To.Send(c.request)
 	w.calls[c.id] = c
+	s.arguments += c.weight
 }
 
+// sendWaiting keeps large calls in their order, and lets small ones pass them.
 func (s *Supervisor) sendWaiting() {
-	if !s.ready() || len(s.waiting) == 0 {
+	if s.current == nil || len(s.waiting) == 0 {
 		return
 	}
-	now := s.now()
-	for _, c := range s.waiting {
-		if c.wanted() {
-			s.send(c, now)
+	now, full := s.now(), false
+	s.waiting = slices.DeleteFunc(s.waiting, func(c *call) bool {
+		if !c.wanted() {
+			return true
 		}
-	}
-	s.waiting = nil
+		if full = full || s.arguments+c.weight > s.argumentRoom(); full && c.weight > 0 {
+			return false
+		}
+		s.send(c, now)
+		return true
+	})
+}
+
+// requeue has a call that certainly ran nothing wait for another worker.
+func (s *Supervisor) requeue(c *call) {
+	c.become(active, c.latest)
+	c.worker = nil
+	at, _ := slices.BinarySearchFunc(s.waiting, c.id, func(other *call, id uint64) int { return cmp.Compare(other.id, id) })
+	s.waiting = slices.Insert(s.waiting, at, c)
 }
 
 func (s *Supervisor) failWaiting(why string) {
@@ -108,18 +135,16 @@ func (s *Supervisor) failWaiting(why string) {
 func (s *Supervisor) settleLost(w *instance, unreadFrom int64) {
 	var lost []*call
 	for _, c := range w.calls {
-		switch {
+		switch s.arguments -= c.weight; {
 		case !c.wanted():
-			c.state = settled
+			c.become(settled, never)
 		case c.offset >= unreadFrom:
-			c.worker, c.deadline = nil, c.latest
-			s.waiting = append(s.waiting, c)
+			s.requeue(c)
 		default:
 			lost = append(lost, c)
 		}
 	}
 	w.calls = nil
-	slices.SortFunc(s.waiting, func(a, b *call) int { return cmp.Compare(a.id, b.id) })
 	for _, c := range lost {
 		s.fail(c, c.lost(w.cause, len(lost)-1))
 	}
@@ -138,19 +163,9 @@ func (s *Supervisor) stop(c *call) {
 		c.state = settled
 		return
 	}
-	c.state, c.deadline = stopping, s.now().add(limits.StopWait)
-	w.stopping++
+	c.become(stopping, s.now().add(limits.FrozenWait))
 	w.process.To.Send(link.Signal(link.Cancel, c.id))
 	s.startClock()
-}
-
-// confirmStop notes that a call's worker is not stuck in it.
-func (s *Supervisor) confirmStop(c *call) {
-	if c.state == stopping {
-		c.state, c.deadline = unwinding, never
-		c.worker.stopping--
-		s.sendWaiting()
-	}
 }
 
 // Cancel implements backend.Running.
@@ -167,7 +182,7 @@ func (c *call) Park() {
 	c.s.mu.Lock()
 	defer c.s.unlock()
 	if c.state == active && c.worker != nil {
-		c.state, c.left, c.deadline = parked, time.Duration(c.deadline-c.s.now()), never
+		c.pause(parked)
 	}
 }
 
@@ -177,37 +192,9 @@ func (c *call) Answer(answers []backend.Answer) {
 	c.s.mu.Lock()
 	defer c.s.unlock()
 	if c.state == parked {
-		c.state, c.deadline = active, c.s.now().add(c.left)
-		c.s.startClock()
+		c.resume()
 	}
-	if c.state == active && c.worker != nil {
+	if c.wanted() && c.worker != nil {
 		c.worker.process.To.Send(message)
-	}
-}
-
-// finish is the last that the listener hears.
-func (c *call) finish(outcome backend.Outcome) {
-	c.telling.Lock()
-	defer c.telling.Unlock()
-	c.listener.Done(outcome)
-	c.listener = nil
-}
-
-// tell passes a frame from the worker to the listener.
-func (c *call) tell(f link.Frame) {
-	if f.Kind == link.Done {
-		c.finish(f.Outcome())
-		return
-	}
-	c.telling.Lock()
-	defer c.telling.Unlock()
-	switch {
-	case c.listener == nil: // it timed out meanwhile
-	case f.Kind == link.Progress:
-		c.listener.Progress(f.Progress())
-	case f.Kind == link.Log:
-		c.listener.Log(f.Log())
-	case f.Kind == link.Questions:
-		c.listener.Ask(f.Questions())
 	}
 }

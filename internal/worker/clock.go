@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
 // tickPeriod is how often deadlines and memory are checked while scripts run.
@@ -37,7 +38,7 @@ func (s *Supervisor) startClock() {
 	s.ticking = true
 }
 
-// tick runs again only if something has a deadline.
+// tick runs again as long as anything runs or waits.
 func (s *Supervisor) tick() {
 	s.mu.Lock()
 	defer s.unlock()
@@ -49,51 +50,50 @@ func (s *Supervisor) tick() {
 			s.checkWorker(w, now)
 		}
 	}
+	s.checkMemory()
+	s.seekSuccessor(now)
 	s.waiting = slices.DeleteFunc(s.waiting, func(c *call) bool {
 		if c.wanted() && now >= c.deadline {
 			s.fail(c, c.timedOutWaiting())
 		}
 		return !c.wanted()
 	})
-	if len(s.waiting) > 0 {
+	if s.sendWaiting(); len(s.waiting) > 0 {
 		s.startClock()
 	}
 }
 
 func (s *Supervisor) checkCalls(w *instance, now instant) {
-	anyWanted := false
 	for _, c := range w.calls {
-		switch {
-		case c.state == parked || c.state == unwinding:
-		case now < c.deadline:
+		if c.state != parked {
 			s.startClock()
+		}
+		switch {
+		case c.state == queued && c.deadline == never && w.wedged():
+			// The turn may never come.
+			c.deadline = now.add(c.left).add(s.options.Timeout)
+		case now < c.deadline:
 		case c.state == stopping:
-			s.retire(w, c)
+			c.become(stuck, never)
 		default:
 			message := c.timedOut()
 			s.say("%s", message)
 			s.fail(c, message)
 		}
-		anyWanted = anyWanted || c.wanted()
-	}
-	if w.state == retired && !anyWanted {
-		s.kill(w)
 	}
 }
 
 func (s *Supervisor) checkWorker(w *instance, now instant) {
+	if w.state == draining {
+		s.drain(w)
+	}
 	switch {
-	case w.state == dead:
-	case w.process != nil && w.process.Memory() > s.options.MaxMemory:
-		// Nobody knows which call holds the memory, and it would take more meanwhile.
-		w.blame(s.outOfMemory())
-		s.kill(w)
 	case now >= w.deadline:
 		if w.state == loading {
 			w.blame(s.loadTimedOut())
 		}
 		s.kill(w)
-	case w.deadline != never:
+	case w.deadline != never || w.leftover != link.NoLeftover:
 		s.startClock()
 	}
 }

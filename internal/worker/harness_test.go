@@ -89,11 +89,15 @@ func (p *pending) Done(o backend.Outcome) {
 }
 
 func (s *server) start(tool, arguments string) *pending {
+	return s.startRequest(&backend.Request{Name: tool, Arguments: []byte(arguments), WantsProgress: true, LogLevel: backend.LevelDebug})
+}
+
+func (s *server) startRequest(req *backend.Request) *pending {
 	p := &pending{
 		t: s.t, progress: make(chan backend.Progress, 4), logs: make(chan string, 4),
 		asked: make(chan []backend.Question, 4), done: make(chan backend.Outcome, 4),
 	}
-	p.Running = s.Start(&backend.Request{Name: tool, Arguments: []byte(arguments), WantsProgress: true, LogLevel: backend.LevelDebug}, p)
+	p.Running = s.Start(req, p)
 	return p
 }
 

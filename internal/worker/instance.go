@@ -6,11 +6,13 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
-	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
 )
+
+// exitWait is how long a worker has to clean up, once nobody waits for its calls.
+const exitWait = 500 * time.Millisecond
 
 // An instance is one worker, from its start to its end.
 type instance struct {
@@ -18,7 +20,9 @@ type instance struct {
 	state      state
 	process    *spawn.Process // nil until it has started
 	calls      map[uint64]*call
-	stopping   int     // how many calls are in that state
+	stuck      int // how many calls are in that state
+	leftover   link.Leftover
+	retired    bool    // it has been sent link.Retire
 	deadline   instant // when it is killed if it is still in this state
 	since      instant // when it became current
 	cause      cause   // why it ends, once that is known
@@ -27,6 +31,11 @@ type instance struct {
 	// up: the worker's end then means that the load failed.
 	failsLoad bool
 	loadError error
+
+	nextSuccessor instant // the earliest that one is tried again
+	memory        int64   // as last measured
+	loadedMemory  int64   // what it held once it had loaded
+	share         int64   // what it last heard that it may hold
 }
 
 type purpose uint8
@@ -42,8 +51,7 @@ type state uint8
 const (
 	loading  state = iota
 	serving        // it is current
-	draining       // it finishes its calls after a reload
-	retired        // one of its calls is stuck, and the others have a moment left
+	draining       // it finishes its calls after another has taken over
 	leaving        // it has been asked to exit
 	dead           // it has been killed or has exited
 )
@@ -59,6 +67,9 @@ func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
 	w := &instance{purpose: why, calls: map[uint64]*call{}, deadline: s.now().add(s.options.Timeout), failsLoad: true}
 	order := link.Order{Config: s.config, MaxMemory: s.options.MaxMemory, Streams: grant.Streams(), Shared: s.shared.Address()}
 	order.Config.Snapshot = source
+	if w.share = s.options.MaxMemory; s.current != nil {
+		w.loadedMemory = s.current.loadedMemory // what loading is expected to take
+	}
 	s.workers = append(s.workers, w)
 	s.startClock()
 	s.running.Go(func() { s.run(w, order) })
@@ -70,7 +81,9 @@ func (s *Supervisor) run(w *instance, order link.Order) {
 	process, err := spawn.Start(s.self, s.shared, s.stderr)
 	if err == nil {
 		s.attach(w, process, order)
-		s.listen(w, process.From)
+		for f, err := process.From.Next(); err == nil; f, err = process.From.Next() {
+			s.receive(w, f)
+		}
 		s.mu.Lock()
 		s.kill(w)
 		s.unlock()
@@ -82,27 +95,6 @@ func (s *Supervisor) run(w *instance, order link.Order) {
 		w.state, w.loadError = dead, fmt.Errorf("cannot start a worker: %w", err)
 	}
 	s.bury(w, exit)
-}
-
-// listen reads until the worker is gone. It pauses in a flood of reports, which
-// are dropped if they pile up, so that the client's writer gets a turn even on
-// one thread. Merely yielding would not wake a writer that waits for its pipe.
-func (s *Supervisor) listen(w *instance, from *link.Reader) {
-	const (
-		floodBytes = 128 << 10
-		envelope   = 100 // about what a notification adds to a report
-	)
-	reported := 0
-	for f, err := from.Next(); err == nil; f, err = from.Next() {
-		s.receive(w, f)
-		if f.Kind != link.Progress && f.Kind != link.Log {
-			continue
-		}
-		if reported += f.Size() + envelope; reported > floodBytes {
-			reported = 0
-			time.Sleep(time.Millisecond)
-		}
-	}
 }
 
 func (s *Supervisor) attach(w *instance, process *spawn.Process, order link.Order) {
@@ -118,36 +110,6 @@ func (s *Supervisor) attach(w *instance, process *spawn.Process, order link.Orde
 	process.To.Send(message)
 }
 
-func (s *Supervisor) receive(w *instance, f link.Frame) {
-	if f.Kind == link.Loaded || f.Kind == link.Sources || f.Kind == link.Relisted {
-		s.receiveReport(w, f)
-		return
-	}
-	s.mu.Lock()
-	c := w.calls[f.Call]
-	wanted := c != nil && c.wanted()
-	switch {
-	case f.Kind == link.Changed:
-		s.announce(f.Changed())
-	case c == nil:
-	case f.Kind == link.Stopping:
-		s.confirmStop(c)
-	case f.Kind == link.Done:
-		s.confirmStop(c)
-		c.state, c.request = settled, link.Message{}
-		delete(w.calls, c.id)
-		if w == s.current {
-			s.backOff.deaths = 0
-		} else if len(w.calls) == 0 {
-			s.dismiss(w)
-		}
-	}
-	s.unlock()
-	if wanted {
-		c.tell(f)
-	}
-}
-
 // withdraw sends no more calls to a worker that is on its way out.
 func (s *Supervisor) withdraw(w *instance, to state, deadline instant) {
 	w.state, w.deadline = to, deadline
@@ -159,19 +121,10 @@ func (s *Supervisor) withdraw(w *instance, to state, deadline instant) {
 	}
 }
 
-// retire replaces a worker in which a call is stuck.
-func (s *Supervisor) retire(w *instance, stuck *call) {
-	if w.state < retired {
-		w.blame(stuck.wouldNotStop())
-		w.unexpected = true
-		s.withdraw(w, retired, s.now().add(limits.RetireWait))
-	}
-}
-
 // dismiss asks a worker to clean up and exit.
 func (s *Supervisor) dismiss(w *instance) {
 	if w.state < leaving {
-		s.withdraw(w, leaving, s.now().add(limits.StopWait))
+		s.withdraw(w, leaving, s.now().add(exitWait))
 		if w.process != nil {
 			w.process.HangUp()
 		}

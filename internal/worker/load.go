@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
@@ -37,10 +36,14 @@ func (s *Supervisor) restart() {
 func (s *Supervisor) reload() {
 	s.mu.Lock()
 	defer s.unlock()
-	if !s.closed {
-		s.abandonLoad(reloaded)
-		s.launch(reloaded, nil)
+	s.abandonLoad(reloaded)
+	s.saved = true
+	if old, _ := s.countOld(); old >= limits.OldWorkers {
+		s.say("the reload waits, because %d earlier versions of the scripts are still finishing calls", old)
+	} else if s.current != nil {
+		s.current.nextSuccessor = 0
 	}
+	s.seekSuccessor(s.now())
 }
 
 func (s *Supervisor) abandonLoad(why purpose) {
@@ -89,6 +92,8 @@ func (s *Supervisor) receiveReport(w *instance, f link.Frame) {
 		w.loadError = errors.New(report.Other)
 	case w.process.Memory() > s.options.MaxMemory:
 		w.blame(s.outOfMemory())
+	case !s.fitsBesideCurrent(w):
+		s.postpone(w)
 	default:
 		if w.loadError = checkNoneEmptied(s.good, report.Snapshot); w.loadError == nil {
 			s.promote(w, report)
@@ -114,6 +119,7 @@ func checkNoneEmptied(before, after *backend.Snapshot) error {
 // promote makes a worker that has loaded the current one.
 func (s *Supervisor) promote(w *instance, report link.Report) {
 	w.state, w.deadline, w.since, w.failsLoad = serving, never, s.now(), false
+	w.loadedMemory = w.process.Memory()
 	old := s.current
 	s.current, s.good = w, report.Snapshot
 	s.abandonLoad(restarted)
@@ -125,6 +131,9 @@ func (s *Supervisor) promote(w *instance, report link.Report) {
 		}
 	}
 	before := s.catalog.Swap(report.Catalog)
+	if loaded := s.options.Loaded; loaded != nil {
+		s.later = append(s.later, func() { loaded(report.Catalog) })
+	}
 	if w.purpose == first {
 		s.started <- nil
 		return
@@ -148,18 +157,6 @@ func (s *Supervisor) promote(w *instance, report link.Report) {
 	s.sendWaiting()
 }
 
-// drain lets a worker that a reload has replaced finish its calls.
-func (s *Supervisor) drain(w *instance) {
-	if w.state = draining; len(w.calls) == 0 {
-		s.dismiss(w)
-	}
-	old := slices.DeleteFunc(slices.Clone(s.workers), func(w *instance) bool { return w.state != draining })
-	if len(old) > limits.OldWorkers {
-		old[0].blame(stopped(fmt.Sprintf("%d later versions of the scripts are running", len(old))))
-		s.kill(old[0])
-	}
-}
-
 // loadFailed runs once the worker has ended, so that the error follows all that it printed.
 func (s *Supervisor) loadFailed(w *instance) {
 	err := w.loadError
@@ -177,6 +174,8 @@ func (s *Supervisor) loadFailed(w *instance) {
 		s.say("the scripts did not load again after a restart:\n%v", err)
 		s.failWaiting(fmt.Sprintf("the scripts did not load again after a restart:\n%v", err))
 		s.backOff.noteDeath(s.now(), s.now())
+	default:
+		s.say("the scripts did not load in a new worker, so the old one goes on serving:\n%v", err)
 	}
 }
 

@@ -146,18 +146,24 @@ func TestAParkedCallFinishesOnTheOldCode(t *testing.T) {
 	s.until("the old worker to end", func() bool { return len(s.workers) == 1 })
 }
 
-func TestOldWorkersAreBounded(t *testing.T) {
-	s := watching(t, files{"a.star": version("1")})
+func TestAReloadWaitsWhileTooManyOldWorkersHaveCalls(t *testing.T) {
+	t.Parallel()
+	s := serve(t, Options{Watch: true, MaxMemory: 4 << 30}, files{"a.star": version("1")})
 	var calls []*pending
-	for range limits.OldWorkers + 1 {
+	for range limits.OldWorkers {
 		calls = append(calls, s.park())
 		before := s.worker()
 		s.reload()
 		s.until("a reload", func() bool { return s.current != before })
 	}
-	calls[0].fails("later versions", "effects are unknown")
-	calls[1].Answer(accept)
-	calls[1].succeeds("1")
+	s.save("a.star", version("2"))
+	s.awaitLog("the reload waits")
+	s.expect("version", "1")
+	for _, call := range calls {
+		call.Answer(accept)
+		call.succeeds("1")
+		s.awaitVersion("2")
+	}
 }
 
 func TestACrashAfterABrokenSaveRestartsTheLastGoodVersion(t *testing.T) {

@@ -41,6 +41,9 @@ type Options struct {
 	// is a *logqueue.Queue, it is put behind one that Close flushes.
 	Stderr io.Writer
 	Watch  bool // reload when a script is saved
+	// Loaded, if set, hears each time a worker becomes current, the first
+	// included. It must not block.
+	Loaded func(*backend.Catalog)
 }
 
 // A Supervisor is a backend.Backend whose scripts run in worker processes.
@@ -58,18 +61,20 @@ type Supervisor struct {
 	running sync.WaitGroup
 
 	// mu guards the rest, and every instance and call. Release it with unlock.
-	mu       sync.Mutex
-	later    []func()    // what must not run under mu
-	workers  []*instance // all that have not ended, oldest first
-	current  *instance   // takes new calls; nil between workers
-	waiting  []*call     // for a worker to take them, in order
-	good     *backend.Snapshot
-	timeouts map[string]time.Duration // of the tools that have their own
-	onChange func(what string)
-	clock    *time.Timer
-	ticking  bool
-	backOff  backOff
-	closed   bool
+	mu        sync.Mutex
+	later     []func()    // what must not run under mu
+	workers   []*instance // all that have not ended, oldest first
+	current   *instance   // takes new calls; nil between workers
+	waiting   []*call     // for a worker to take them, in order
+	arguments int64       // the weight of the calls that workers have
+	saved     bool        // a reload is due
+	good      *backend.Snapshot
+	timeouts  map[string]time.Duration // of the tools that have their own
+	onChange  func(what string)
+	clock     *time.Timer
+	ticking   bool
+	backOff   backOff
+	closed    bool
 }
 
 // Start starts a worker and waits until it has loaded the scripts. An error in

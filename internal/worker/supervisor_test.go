@@ -32,7 +32,8 @@ def spin():
     while True: pass
 def deaf():
     mcp.progress(0)
-    return max(range(1 << 40))
+    nested = [[[[0] * 1000] * 1000] * 1000] * 1000
+    return nested == nested
 def hog():
     s = "x" * 1000000
     return len([s + str(i) for i in range(1000)])
@@ -112,19 +113,6 @@ func TestACallThatStopsKeepsItsWorker(t *testing.T) {
 	if s.worker() != before || len(cancelled.done) > 0 {
 		t.Errorf("the worker was replaced, or the cancelled call answered:\n%s", s.log)
 	}
-}
-
-func TestACallThatWillNotStopCostsItsWorker(t *testing.T) {
-	s := serveTools(t)
-	bystander := s.running("nap")
-	s.start("brief_deaf", "").fails(`"brief_deaf"`, "timed out")
-	s.expect("ping", "pong")
-	bystander.fails(`"nap"`, `"brief_deaf" did not stop`, "effects are unknown")
-
-	s.running("deaf").Cancel()
-	s.expect("ping", "pong")
-	s.until("the stuck workers to end", func() bool { return len(s.workers) == 1 })
-	testkit.Contains(t, s.log.String(), `"deaf" did not stop`, "restarted the worker")
 }
 
 func TestMemoryLimit(t *testing.T) {

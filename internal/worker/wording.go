@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
-	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
 )
 
@@ -19,8 +18,11 @@ const shuttingDown = "the server is shutting down"
 func stopped(why string) cause { return cause("was stopped because " + why) }
 
 func (s *Supervisor) outOfMemory() cause {
-	mebibytes := strconv.FormatFloat(float64(s.options.MaxMemory)/(1<<20), 'g', 6, 64)
-	return cause("ran out of memory (the limit is " + mebibytes + " MiB; --max-memory changes it)")
+	return cause("ran out of memory (the limit is " + mebibytes(s.options.MaxMemory) + "; --max-memory changes it)")
+}
+
+func mebibytes(bytes int64) string {
+	return strconv.FormatFloat(float64(bytes)/(1<<20), 'g', 6, 64) + " MiB"
 }
 
 func (s *Supervisor) loadTimedOut() cause {
@@ -75,23 +77,38 @@ func (c *call) subject() string {
 	return fmt.Sprintf("%s %.200q", kind, c.name)
 }
 
-func (c *call) wouldNotStop() cause {
-	return stopped(fmt.Sprintf("%s did not stop within %v of running out of time or being cancelled", c.subject(), limits.StopWait))
+func (w *instance) whyWedged() string {
+	for _, c := range w.calls {
+		if c.state == stuck {
+			return c.subject() + " did not stop when it ran out of time or was cancelled"
+		}
+	}
+	return "too much work goes on that stopped calls have given up"
+}
+
+func (s *Supervisor) noRoomForSuccessor() string {
+	return fmt.Sprintf("a new worker waits until the running calls have ended, because both would pass the memory limit of %s (--max-memory changes it)",
+		mebibytes(s.options.MaxMemory))
 }
 
 func (c *call) timedOut() string {
-	setting := "--timeout"
-	switch {
-	case c.ownTimeout:
-		setting = "its timeout= option"
-	case c.method == backend.CallTool:
-		setting = "--timeout or the tool's timeout= option"
+	message := fmt.Sprintf("%s timed out after %v", c.subject(), c.timeout)
+	if c.setting != "" {
+		message += " (" + c.setting + " changes the time limit)"
 	}
-	return fmt.Sprintf("%s timed out after %v (%s changes the time limit)", c.subject(), c.timeout, setting)
+	return message
 }
 
 func (c *call) timedOutWaiting() string {
+	if c.s.current != nil {
+		return c.timedOut() + " while other large arguments took the memory for its own, and did not run"
+	}
 	return c.timedOut() + " while it waited for a worker, and did not run"
+}
+
+func (c *call) tooHeavy() string {
+	return c.notRun(fmt.Sprintf("its arguments would take about %d MiB once decoded, and may take %s, which is half of --max-memory\nsend less at a time",
+		c.weight>>20, mebibytes(c.s.argumentRoom())))
 }
 
 func (c *call) notRun(why string) string { return c.subject() + " did not run: " + why }

@@ -36,7 +36,7 @@ func progress(c *builtin.Call, a progressArgs) (value.Value, error) {
 	if !c.Loading() && c.Request.WantsProgress {
 		c.Client.Progress(backend.Progress(a))
 	}
-	return nil, nil
+	return nil, c.Pace()
 }
 
 func changed(c *builtin.Call, a changedArgs) (value.Value, error) {

@@ -24,7 +24,7 @@ func Log() *builtin.Module {
 				if !c.Loading() && c.Request.LogLevel != backend.LevelOff && level >= c.Request.LogLevel {
 					c.Client.Log(level, message)
 				}
-				return nil, nil
+				return nil, c.Pace()
 			}))
 	}
 	return module

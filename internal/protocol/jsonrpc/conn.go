@@ -31,6 +31,11 @@ type Handler interface {
 	Notification(*Message)
 }
 
+// A QuickHandler is a Handler with methods that it answers at once, and that change nothing.
+type QuickHandler interface {
+	IsQuick(method string) bool
+}
+
 // A Conn is the state shared with one peer. It is safe for concurrent use.
 type Conn struct {
 	handler Handler
@@ -39,6 +44,7 @@ type Conn struct {
 	changed  sync.Cond // there may be room to run or to wait
 	inFlight map[string]*Request
 	waiting  []*Request
+	paced    []paced
 	starting bool // a goroutine is starting the waiting requests
 	load     load
 	calls    map[string]*call
@@ -105,7 +111,7 @@ func (c *Conn) admit(r *Request) {
 	default:
 		c.inFlight[r.key] = r
 	}
-	if !c.starting && c.hasRoom(r) {
+	if !c.starting && c.hasRoom(r) || c.mayPass(r) {
 		c.markRunning(r)
 		c.mu.Unlock()
 		c.start(r)
@@ -124,9 +130,18 @@ func (c *Conn) admit(r *Request) {
 }
 
 func (c *Conn) hasRoom(r *Request) bool {
-	return c.load.running < limits.RunningRequests &&
-		c.load.runningBytes < limits.RunningRequestBytes &&
-		r.out.Queued() < limits.QueuedOutputBytes
+	return !c.crowded() && r.out.Queued() < limits.QueuedOutputBytes
+}
+
+func (c *Conn) crowded() bool {
+	return c.load.running >= limits.RunningRequests || c.load.runningBytes >= limits.RunningRequestBytes
+}
+
+// mayPass lets a request that is answered at once go ahead of those that wait
+// for others to end.
+func (c *Conn) mayPass(r *Request) bool {
+	quick, ok := c.handler.(QuickHandler)
+	return ok && c.crowded() && r.out.Queued() < limits.QueuedOutputBytes && quick.IsQuick(r.Method)
 }
 
 func (c *Conn) markRunning(r *Request) {
@@ -185,6 +200,7 @@ func (c *Conn) finish(r *Request, answer []byte, code int) bool {
 		c.load.open--
 		c.noteIdle()
 	}
+	c.releasePaced()
 	c.changed.Broadcast()
 	return true
 }
@@ -201,6 +217,7 @@ func (c *Conn) noteIdle() {
 func (c *Conn) Resume() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.releasePaced()
 	c.changed.Broadcast()
 }
 

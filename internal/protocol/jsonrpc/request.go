@@ -2,6 +2,7 @@ package jsonrpc
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
@@ -80,7 +81,43 @@ func (r *Request) Recover() {
 func (r *Request) Notify(method string, params []byte) bool {
 	r.conn.mu.Lock()
 	defer r.conn.mu.Unlock()
-	return !r.done && offer(r.out, notification(method, params))
+	return !r.done && offer(r.out, notification(method, params), limits.QueuedOutputBytes)
+}
+
+// Report is Notify for a sender that WhenRoom holds back, so it drops a
+// notification only when a great many such senders have overshot together.
+func (r *Request) Report(method string, params []byte) {
+	r.conn.mu.Lock()
+	defer r.conn.mu.Unlock()
+	if !r.done {
+		offer(r.out, notification(method, params), limits.UnreadReportBytes)
+	}
+}
+
+// WhenRoom calls proceed once the peer has room for more of r's notifications,
+// or r has ended. proceed must neither block nor call the Conn.
+func (r *Request) WhenRoom(proceed func()) {
+	c := r.conn
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.paced = append(c.paced, paced{r, proceed})
+	c.releasePaced()
+}
+
+type paced struct {
+	*Request
+	proceed func()
+}
+
+// releasePaced needs c.mu. It stops well short of the point at which requests wait.
+func (c *Conn) releasePaced() {
+	c.paced = slices.DeleteFunc(c.paced, func(p paced) bool {
+		room := p.done || p.out.Queued() < limits.QueuedOutputBytes/2
+		if room {
+			p.proceed()
+		}
+		return room
+	})
 }
 
 // Stand accepts r as a request that stays open until someone ends it, so that
@@ -100,11 +137,11 @@ func (r *Request) Stand(method string, params []byte) {
 func (c *Conn) Notify(out Sink, method string, params []byte) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return offer(out, notification(method, params))
+	return offer(out, notification(method, params), limits.QueuedOutputBytes)
 }
 
-func offer(out Sink, message []byte) bool {
-	if out.Queued() >= limits.QueuedOutputBytes {
+func offer(out Sink, message []byte, mostUnread int) bool {
+	if out.Queued() >= mostUnread {
 		return false
 	}
 	if len(message) <= limits.LineBytes {

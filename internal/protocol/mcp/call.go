@@ -18,6 +18,9 @@ func (r *request) invoke(method backend.Method, nameParam string) *jsonrpc.Error
 	if err != nil {
 		return err
 	}
+	if err := checkLength(nameParam, name); err != nil {
+		return err
+	}
 	arguments, err := r.objectParam("arguments")
 	if err != nil {
 		return err
@@ -44,10 +47,20 @@ func (r *request) complete() *jsonrpc.Error {
 	if !ok {
 		return jsonrpc.InvalidParams(`"ref" needs %q, a string`, target)
 	}
+	if err := checkLength(target, name); err != nil {
+		return err
+	}
 	if !hasString(argument, "name") || !hasString(argument, "value") {
 		return jsonrpc.InvalidParams(`"argument" must be an object with the strings "name" and "value"`)
 	}
 	r.newCall(method, name, argument).start()
+	return nil
+}
+
+func checkLength(param, name string) *jsonrpc.Error {
+	if len(name) > limits.URIBytes {
+		return jsonrpc.InvalidParams("%q is %d bytes long, and may be %d KiB: send large data as a tool's argument", param, len(name), limits.URIBytes>>10)
+	}
 	return nil
 }
 
@@ -112,7 +125,7 @@ func (c *call) Progress(p backend.Progress) {
 	if p.Total != 0 && isFinite(p.Total) {
 		params = params.number("total", p.Total)
 	}
-	r.Notify("notifications/progress", params.textIf(r.rev.has(progressMessage), "message", p.Message).end())
+	r.Report("notifications/progress", params.textIf(r.rev.has(progressMessage), "message", p.Message).end())
 }
 
 func isFinite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
@@ -121,7 +134,18 @@ func (c *call) Log(level backend.Level, message string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if r := c.request; r != nil && r.logLevel != backend.LevelOff && level >= r.logLevel {
-		r.Notify("notifications/message", object{}.text("level", level.String()).text("data", message).end())
+		r.Report("notifications/message", object{}.text("level", level.String()).text("data", message).end())
+	}
+}
+
+// WhenRoom implements backend.Pacer.
+func (c *call) WhenRoom(proceed func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.request == nil {
+		proceed()
+	} else {
+		c.request.WhenRoom(proceed)
 	}
 }
 
@@ -187,8 +211,7 @@ func (c *call) succeed(r *request, outcome backend.Outcome) *backend.Failure {
 func (c *call) fail(r *request, f *backend.Failure) {
 	switch {
 	case f.Kind == backend.NotFound && c.job.Method == backend.ReadResource:
-		uri := c.job.Name[:min(len(c.job.Name), limits.LineBytes/8)]
-		r.Fail(&jsonrpc.Error{Code: r.rev.missingResource, Message: f.Message, Data: object{}.text("uri", uri).end()})
+		r.Fail(&jsonrpc.Error{Code: r.rev.missingResource, Message: f.Message, Data: object{}.text("uri", c.job.Name).end()})
 	case f.Kind == backend.NotFound, f.Kind == backend.BadArguments && c.job.Method != backend.CallTool:
 		r.Fail(jsonrpc.InvalidParams("%s", f.Message))
 	case f.Kind == backend.Panicked, c.job.Method != backend.CallTool:

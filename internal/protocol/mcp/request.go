@@ -65,6 +65,18 @@ func route(method string) (func(*request) *jsonrpc.Error, trait) {
 // dispatcher keeps jsonrpc's view of a Session out of its exported methods.
 type dispatcher struct{ *Session }
 
+// IsQuick reports whether a method is answered at once, and changes nothing. Such
+// a request does not wait for calls to end.
+func IsQuick(method string) bool {
+	switch method {
+	case "ping", "server/discover", "tools/list", "prompts/list", "resources/list", "resources/templates/list":
+		return true
+	}
+	return false
+}
+
+func (dispatcher) IsQuick(method string) bool { return IsQuick(method) }
+
 func (d dispatcher) Notification(m *jsonrpc.Message) {
 	if m.Method == "notifications/cancelled" {
 		d.conn.Cancel(m.Param("requestId"))

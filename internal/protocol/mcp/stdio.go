@@ -16,8 +16,8 @@ import (
 
 // ServeStdio serves one client on a pair of streams until in ends, out is
 // closed, or ctx is done; in the last two cases it takes at most three times
-// limits.SignalGrace. None of these is an error. A Read or Write that is stuck
-// is left behind.
+// limits.SignalGrace. None of these is an error, but a stream that fails is. A
+// Read or Write that is stuck is left behind.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	l := &lineLink{session: s.NewSession("")}
 	l.writer = stdio.NewWriter(out, func() {
@@ -42,6 +42,9 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	select {
 	case <-l.writer.Done():
 	case <-time.After(limits.SignalGrace):
+	}
+	if failed := l.writer.Err(); failed != nil {
+		return fmt.Errorf("writing answers: %w", failed)
 	}
 	return err
 }

@@ -146,13 +146,48 @@ func TestClientThatDoesNotReadIsSlowedAndLosesNothing(t *testing.T) {
 	})
 }
 
-func TestClientThatDoesNotReadMissesProgressButNoChange(t *testing.T) {
+func TestACallWaitsForAClientThatDoesNotReadItsReports(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := connect(t, Options{})
+		r := c.call(1, "pay", `"progressToken":1`)
+		var proceeded atomic.Int64
+		for i := range 2 {
+			r.Progress(backend.Progress{Done: float64(i), Message: strings.Repeat("x", limits.QueuedOutputBytes/4)})
+			r.Listener.(backend.Pacer).WhenRoom(func() { proceeded.Add(1) })
+		}
+		if synctest.Wait(); proceeded.Load() != 1 {
+			t.Errorf("the call went on %d times, want only after its first report", proceeded.Load())
+		}
+		c.listen().expectPart("notifications/progress")
+		c.expectPart("notifications/progress")
+		if synctest.Wait(); proceeded.Load() != 2 {
+			t.Error("the call still waits")
+		}
+	})
+}
+
+func TestPingAndListsPassCallsThatWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := connect(t, Options{}).listen()
+		for id := range limits.RunningRequests {
+			c.call(id, "pay")
+		}
+		c.request(-1, "tools/call", `"name":"pay"`)
+		c.request(-2, "ping", "")
+		c.expectPart(`"id":-2`)
+		c.request(-3, "tools/list", "")
+		c.expectPart(`"id":-3`)
+		c.expectNothing()
+	})
+}
+
+func TestClientThatDoesNotReadMissesOvershotProgressButNoChange(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := connect(t, Options{})
 		c.request(0, "resources/subscribe", `"uri":"u"`)
 		r := c.call(1, "pay", `"progressToken":1`)
-		for i := range 100 {
-			r.Progress(backend.Progress{Done: float64(i), Message: strings.Repeat("x", limits.QueuedOutputBytes/4)})
+		for i := range 6 {
+			r.Progress(backend.Progress{Done: float64(i), Message: strings.Repeat("x", limits.UnreadReportBytes/4)})
 		}
 		for range 100 {
 			c.changed("u")

@@ -26,6 +26,7 @@ func TestAFullServerStillTakesCancellations(t *testing.T) {
 	refused := r.Call("quick", `{}`)
 	refused.Expect(http.StatusServiceUnavailable, `"id":1`, "too many requests")
 	expectHeader(t, refused, "Retry-After", "1")
+	session.Post(ping).Expect(http.StatusOK)
 	session.Post(cancel).Expect(http.StatusAccepted)
 	awaitUsed(t, "requests", &r.server.requests, 0)
 	r.Call("quick", `{}`).Expect(http.StatusOK)
@@ -87,18 +88,24 @@ func TestAClientThatStopsReadingIsDropped(t *testing.T) {
 	t.Error("the call was never cancelled")
 }
 
-func TestUnreadResultsAreBoundedAcrossClients(t *testing.T) {
-	r := newRig(t, func(s *Server) { s.stall, s.unsent.limit = testkit.Patience, 30<<20 })
+func TestTheSlowestReaderPaysForUnreadResults(t *testing.T) {
+	r := newRig(t, func(s *Server) { s.stall, s.unsent.limit = testkit.Patience, 50<<20 })
 	large := strings.Repeat("x", 20<<20)
 	unread := r.dial(rawCall("manual", 0))
 	await(t, "the call", r.calls).finish(large)
-	second := r.beginStateless()
-	second.finish(large)
-	second.reply().Expect(http.StatusOK, `"id":1,"error"`, "result was dropped")
+	late := r.dial(rawCall("manual", 0))
+	await(t, "the call", r.calls).finish(large)
+	// The second reader moves, far past what a socket holds, and the first does not.
+	_, err := io.CopyN(io.Discard, late, 10<<20)
+	testkit.Must(t, err)
 
-	_ = unread.Close()
-	awaitUsed(t, "unsent", &r.server.unsent, 0)
-	third := r.beginStateless()
-	third.finish(large)
-	third.reply().Expect(http.StatusOK, large)
+	prompt := r.beginStateless()
+	prompt.finish(large)
+	prompt.reply().Expect(http.StatusOK, large)
+	if n, _ := io.Copy(io.Discard, unread); n >= int64(len(large)) {
+		t.Errorf("the slowest reader kept its connection, and got %d bytes", n)
+	}
+	_, err = io.CopyN(io.Discard, late, 10<<20)
+	testkit.Must(t, err)
+	awaitUsed(t, "unsent", &r.server.unsent.quota, 0)
 }

@@ -2,21 +2,19 @@ package streamhttp
 
 import (
 	"sync"
-
-	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
 )
 
 // An outbox is the jsonrpc.Sink of one HTTP request. It holds messages until
 // the request's own goroutine writes them.
 type outbox struct {
-	arrived chan struct{}
-	unsent  *quota
-	id      []byte // of the request
+	arrived  chan struct{}
+	unsent   *backlog
+	response *response
 
 	mu      sync.Mutex
 	pending delivery
-	size    int // of what is pending or being written
+	size    int  // of what is pending or being written
+	evicted bool // its messages are only discarded, so they no longer count
 	closed  bool
 }
 
@@ -29,54 +27,60 @@ type delivery struct {
 	size     int
 }
 
-func (s *Server) newOutbox(id []byte) *outbox {
-	return &outbox{arrived: make(chan struct{}, 1), unsent: &s.unsent, id: id}
+func (s *Server) newOutbox(w *response) *outbox {
+	return &outbox{arrived: make(chan struct{}, 1), unsent: &s.unsent, response: w}
 }
 
 func (b *outbox) Send(message []byte) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if !b.closed {
-		b.pending.messages = append(b.pending.messages, message)
-		b.hold(message)
-	}
+	b.hold(len(message), func() { b.pending.messages = append(b.pending.messages, message) })
 }
 
 func (b *outbox) Finish(answer []byte, code int) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if b.closed {
-		return
-	}
-	if len(answer) > stride && !b.fits(len(answer)) {
-		dropped := jsonrpc.Exception("the call ran, but its result was dropped: clients have left too much output unread")
-		answer, code = dropped.Answer(b.id), dropped.Code
-	}
-	b.pending.finished, b.pending.answer, b.pending.code = true, answer, code
-	b.hold(answer)
+	b.hold(len(answer), func() { b.pending.finished, b.pending.answer, b.pending.code = true, answer, code })
 }
 
-// Queued claims to be full when all outboxes together are, but not while this
-// one is empty: then no write would follow that resumes the session.
 func (b *outbox) Queued() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.size > 0 && !b.fits(0) {
-		return max(b.size, limits.QueuedOutputBytes)
-	}
 	return b.size
 }
 
-func (b *outbox) fits(size int) bool { return b.unsent.used.Load()+int64(size) <= b.unsent.limit }
-
-// hold needs b.mu.
-func (b *outbox) hold(message []byte) {
-	b.pending.size += len(message)
-	b.size += len(message)
-	b.unsent.add(len(message))
+func (b *outbox) hold(size int, add func()) {
+	b.mu.Lock()
+	if !b.closed {
+		add()
+		b.pending.size += size
+		b.count(size)
+	}
+	b.mu.Unlock()
 	select {
 	case b.arrived <- struct{}{}:
 	default:
+	}
+	b.unsent.makeRoom(b)
+}
+
+// count needs b.mu.
+func (b *outbox) count(more int) {
+	if b.evicted {
+		return
+	}
+	wasLarge := b.size > stride
+	b.size += more
+	b.unsent.add(more)
+	if isLarge := b.size > stride; isLarge != wasLarge {
+		b.unsent.note(b, isLarge)
+	}
+}
+
+// evict closes the connection, which lets go of what it holds.
+func (b *outbox) evict() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.size > stride { // else it has been read or closed meanwhile
+		b.count(-b.size)
+		b.evicted = true
+		b.response.cutOff()
 	}
 }
 
@@ -91,13 +95,12 @@ func (b *outbox) take() (d delivery) {
 func (b *outbox) written(d delivery) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.size -= d.size
-	b.unsent.add(-d.size)
+	b.count(-d.size)
 }
 
 func (b *outbox) close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.unsent.add(-b.size)
-	b.size, b.closed = 0, true
+	b.count(-b.size)
+	b.closed = true
 }

@@ -46,6 +46,9 @@ func (e *exchange) serve() *refusal {
 		}
 		slots, what = &s.streams, "streams"
 	}
+	if mcp.IsQuick(e.message.Method) {
+		count = 0
+	}
 	if count > 0 && !slots.take(count) {
 		return busy(what)
 	}
@@ -89,7 +92,7 @@ func countRequests(m *jsonrpc.Message) (count int) {
 // that a request counts for as long as it runs.
 func (e *exchange) run() {
 	s := e.server
-	box := s.newOutbox(e.message.ID)
+	box := s.newOutbox(e.w)
 	defer box.close()
 	if e.message.Batch != nil {
 		go e.session.Handle(e.message, box) // later members may wait for the output of earlier ones to be written

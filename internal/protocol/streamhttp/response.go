@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
@@ -39,6 +40,9 @@ type response struct {
 	draining  <-chan struct{}
 	streaming bool
 	broken    bool
+
+	moved atomic.Pointer[time.Time] // when the client last took a whole stride
+	cut   atomic.Bool
 }
 
 func (w *response) control() *http.ResponseController {
@@ -107,7 +111,19 @@ func (w *response) flush() {
 func (w *response) send(data []byte) {
 	for more := true; more && !w.broken; more = len(data) > 0 {
 		_ = w.control().SetWriteDeadline(time.Now().Add(w.stall)) // if the connection is gone, Write says so
+		if w.cut.Load() {
+			w.cutOff() // again, since its deadline has just been replaced
+		}
 		n, err := w.Write(data[:min(len(data), stride)])
-		data, w.broken = data[n:], err != nil
+		if data, w.broken = data[n:], err != nil; n == stride {
+			w.moved.Store(new(time.Now()))
+		}
 	}
+}
+
+// cutOff fails the write that is under way, and all later ones. Any goroutine may
+// call it while the request is being handled.
+func (w *response) cutOff() {
+	w.cut.Store(true)
+	_ = w.control().SetWriteDeadline(time.Unix(1, 0)) // the connection may be gone already
 }

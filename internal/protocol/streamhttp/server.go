@@ -33,7 +33,8 @@ type Server struct {
 	linger    time.Duration
 
 	connections, requests, streams quota
-	bodies, unsent                 quota // in bytes
+	bodies                         quota // in bytes
+	unsent                         backlog
 
 	handling atomic.Int64  // HTTP requests of any kind
 	draining chan struct{} // closed when streams are to end
@@ -55,7 +56,7 @@ func NewServer(server *mcp.Server, listener net.Listener, gate *Gate, stderr io.
 		requests:    quota{limit: limits.ServeRequests},
 		streams:     quota{limit: limits.ServeStreams},
 		bodies:      quota{limit: limits.ServeBodiesBytes},
-		unsent:      quota{limit: limits.UnreadResultBytes},
+		unsent:      backlog{quota: quota{limit: limits.UnreadResultBytes}, large: map[*outbox]time.Time{}},
 		draining:    make(chan struct{}),
 		stopping:    make(chan struct{}),
 	}

@@ -19,7 +19,7 @@ func (s *Server) get(w *response, r *http.Request, revision string) *refusal {
 		return why
 	}
 	defer s.sessions.release(known)
-	box := s.newOutbox(nil)
+	box := s.newOutbox(w)
 	defer box.close()
 	ended := known.attach(box)
 	defer known.detach(ended)

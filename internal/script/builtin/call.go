@@ -47,12 +47,6 @@ func StateOf[T any](s *Script) *T {
 	return state.(*T)
 }
 
-// A Turn is the right to run script code and to touch a script's values.
-type Turn chan struct{}
-
-// NewTurn returns a Turn that nobody holds.
-func NewTurn() Turn { return make(Turn, 1) }
-
 // A Thread is an interpreter's state for one Call.
 type Thread interface {
 	// Caller returns the place in the script that called the running builtin.
@@ -83,6 +77,7 @@ type shared struct {
 	unsettled  string // output after that, which may be the start of a secret
 	deferred   []func()
 	questions  questions
+	standing   standing
 }
 
 // Begin starts a Call, and waits for the script's turn. End must follow.
@@ -94,8 +89,13 @@ func Begin(ctx context.Context, s *Script, req *backend.Request, client backend.
 	c := &both.call
 	*c = Call{Context: ctx, Script: s, Request: req, Client: client, turn: s.Turn, shared: &both.shared}
 	c.shared.ctx, c.shared.questions.running = ctx, 1
-	if c.turn != nil && !c.takeTurn() {
+	switch {
+	case c.turn == nil:
+	case !c.takeTurn(c.Done()):
 		return nil, ctx.Err()
+	case !c.warden().Admit():
+		c.giveTurn()
+		return nil, context.Canceled
 	}
 	return c, nil
 }
@@ -150,35 +150,4 @@ func (c *Call) Locked(callback func() error) error {
 	c.locks++
 	defer func() { c.locks-- }()
 	return callback()
-}
-
-// resume takes the turn even for a stopped call, which needs it to unwind.
-func (c *Call) resume() {
-	if c.turn != nil && !c.takeTurn() {
-		if c.Client != nil {
-			c.Client.Stopping()
-		}
-		c.turn <- struct{}{}
-	}
-}
-
-// takeTurn reports false if the call is stopped first.
-func (c *Call) takeTurn() bool {
-	select {
-	case c.turn <- struct{}{}:
-		return true
-	default:
-	}
-	select {
-	case c.turn <- struct{}{}:
-		return true
-	case <-c.Done():
-		return false
-	}
-}
-
-func (c *Call) giveTurn() {
-	if c.turn != nil {
-		<-c.turn
-	}
 }

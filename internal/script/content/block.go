@@ -37,12 +37,16 @@ type Message struct {
 
 // An Encoder writes results for one client.
 type Encoder struct {
+	Call     *builtin.Call // encoding stops with it; may be nil
 	Features backend.Features
 	MaxBytes int  // 0 for no limit
 	Sampling bool // the messages are for the client's model, which takes no resources
 }
 
 func (e Encoder) appendJSON(dst []byte, v value.Value) ([]byte, error) {
+	if e.Call != nil {
+		v = value.Until(e.Call, v)
+	}
 	return value.Format{MaxBytes: e.MaxBytes}.Append(dst, v)
 }
 

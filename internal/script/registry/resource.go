@@ -3,6 +3,7 @@ package registry
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/yosida95/uritemplate/v3"
 
@@ -22,11 +23,14 @@ type Resource struct {
 	Function    builtin.Function
 	Input       *schema.Schema
 	Completions Completions
+
+	compile sync.Once
+	pattern *pattern
 }
 
 // Matches reports whether uri fits the resource's template.
 func (r *Resource) Matches(uri string) bool {
-	return r.Template != nil && match(r.Template, uri) != nil
+	return r.Template != nil && r.match(uri) != nil
 }
 
 // Run reads the request's URI.
@@ -54,16 +58,16 @@ func (r *Resource) variables(uri string) value.Dict {
 	if r.Template == nil {
 		return args
 	}
-	matched, taken := match(r.Template, uri), r.Input.Properties()
+	matched, taken := r.match(uri), r.Input.Properties()
 	for _, name := range r.Variables {
-		found := matched.Get(name)
+		found := matched[name]
 		i := slices.IndexFunc(taken, func(p schema.Property) bool { return p.Name == name })
 		switch {
-		case !found.Valid() || i < 0:
+		case found == nil || i < 0:
 		case taken[i].Type == "array":
-			args.Set(name, value.Strings(found.V))
+			args.Set(name, value.Strings(found))
 		default:
-			args.Set(name, value.String(strings.Join(found.V, separatorOf(r.URI, name))))
+			args.Set(name, value.String(strings.Join(found, separatorOf(r.URI, name))))
 		}
 	}
 	return args

@@ -4,23 +4,22 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/yosida95/uritemplate/v3"
 )
 
 // match returns the values of the template's variables in uri, or nil. People
 // and models fill in a template without percent-encoding, and give a query in
 // any order, so a URI that does not fit as it is gets a second try.
-func match(template *uritemplate.Template, uri string) uritemplate.Values {
-	if values := template.Match(uri); values != nil {
-		return values
-	}
-	start, shape, _ := strings.Cut(template.Raw(), "{")
+func (r *Resource) match(uri string) map[string][]string {
+	start, shape, _ := strings.Cut(r.Template.Raw(), "{")
 	rest, ok := strings.CutPrefix(uri, start)
 	if !ok {
 		return nil
 	}
-	return template.Match(start + orderQuery(encodeValues(rest, "{"+shape), template.Varnames()))
+	r.compile.Do(func() { r.pattern = compilePattern(r.Template.Raw()) })
+	if values := r.pattern.match(uri); values != nil {
+		return values
+	}
+	return r.pattern.match(start + orderQuery(encodeValues(rest, "{"+shape), r.Template.Varnames()))
 }
 
 // encodeValues percent-encodes each byte that can only be part of a value.

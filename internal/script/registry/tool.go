@@ -25,7 +25,7 @@ func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) 
 	if t.Handler != nil {
 		return t.Handler(c, e)
 	}
-	returned, err := callWith(c, t.Function, t.Input, value.JSON(c.Request.Arguments))
+	returned, err := callWith(c, t.Function, t.Input, argumentsOf(c))
 	if err != nil {
 		return backend.Outcome{}, err
 	}
@@ -40,7 +40,7 @@ func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) 
 		if result.Structured == nil {
 			return backend.Outcome{}, errors.New("the result does not match output_schema: " + builtin.Mismatch("a dict", returned).Error())
 		}
-		if result.Structured, err = t.Output.Result(result.Structured); err != nil {
+		if result.Structured, err = t.Output.Result(value.Until(c, result.Structured)); err != nil {
 			return backend.Outcome{}, fmt.Errorf("the result does not match output_schema: %w", err)
 		}
 	}
@@ -48,8 +48,17 @@ func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) 
 	return backend.Outcome{Result: encoded, Meta: result.Meta}, inResult(err)
 }
 
+func argumentsOf(c *builtin.Call) value.Value {
+	const quicklyRead = 64 << 10
+	sent := value.JSON(c.Request.Arguments)
+	if len(sent) <= quicklyRead {
+		return sent
+	}
+	return value.Until(c, sent)
+}
+
 func callWith(c *builtin.Call, fn builtin.Function, input *schema.Schema, sent value.Value) (value.Value, error) {
-	args, err := input.Arguments(sent)
+	args, err := builtin.Compute(c, len(c.Request.Arguments), func() (value.Dict, error) { return input.Arguments(sent) })
 	if err != nil {
 		return nil, &ArgumentsError{err}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
@@ -45,6 +46,10 @@ func convert(v value.Value, types []string, lenient bool) (value.Value, bool) {
 
 // parse reads the JSON inside a string. It returns nil for none, or for another string.
 func parse(text string) value.Value {
+	// The server weighs arguments before they are decoded, and expects no more than this.
+	if len(text) > limits.QuotedValueBytes {
+		return nil
+	}
 	if text == "True" || text == "False" {
 		text = strings.ToLower(text)
 	}

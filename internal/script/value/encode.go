@@ -1,6 +1,7 @@
 package value
 
 import (
+	"context"
 	"encoding/base64"
 	"errors"
 	"fmt"
@@ -30,7 +31,10 @@ func (f Format) Append(dst []byte, v Value) ([]byte, error) {
 	if f.MaxBytes == 0 {
 		f.MaxBytes = math.MaxInt
 	}
-	e := encoder{Format: f, out: dst, last: afterKey}
+	e := encoder{Format: f, out: dst, last: afterKey, nextLook: f.MaxBytes}
+	if watched, ok := v.(*stoppable); ok { // looking as the output grows costs nothing
+		v, e.ctx, e.nextLook = watched.Value, watched.ctx, min(f.MaxBytes, len(dst)+bytesPerLook)
+	}
 	err := v.Walk(&e)
 	if errors.Is(err, ErrTooLarge) || len(e.out) > f.MaxBytes {
 		return dst, ErrTooLarge
@@ -44,9 +48,13 @@ type encoder struct {
 	out   []byte
 	depth int
 	last  position
+
+	ctx      context.Context // may be nil
+	nextLook int             // the length past which the limit and ctx are looked at
 }
 
 const (
+	bytesPerLook  = 64 << 10
 	shortValue    = 32
 	doublingLimit = 4 << 20 // past this, unused room costs more than copying
 )
@@ -82,10 +90,18 @@ func (e *encoder) newline() {
 }
 
 func (e *encoder) checkSize() error {
+	if len(e.out) <= e.nextLook {
+		return nil
+	}
+	return e.look()
+}
+
+func (e *encoder) look() error {
 	if len(e.out) > e.MaxBytes {
 		return ErrTooLarge
 	}
-	return nil
+	e.nextLook = min(e.MaxBytes, len(e.out)+bytesPerLook)
+	return e.ctx.Err()
 }
 
 func (e *encoder) literal(text string) error {

@@ -15,7 +15,10 @@ func TestAWalkEndsWithItsContext(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
 		if _, err := (Format{MaxBytes: 1 << 20}).Append(nil, Until(ctx, endless)); !errors.Is(err, context.Canceled) {
-			t.Errorf("%s: got %v", name, err)
+			t.Errorf("encoding %s: got %v", name, err)
+		}
+		if _, err := Plain(Until(ctx, endless)); !errors.Is(err, context.Canceled) {
+			t.Errorf("copying %s: got %v", name, err)
 		}
 	}
 }

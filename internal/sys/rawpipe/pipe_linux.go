@@ -2,6 +2,7 @@ package rawpipe
 
 import (
 	"io"
+	"math"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -135,11 +136,18 @@ func (p *pipe) growFor(n int) {
 	}
 }
 
-// MakeRoom lets a write that is stuck finish, if the pipe under out can grow
-// enough. Any goroutine may call it.
+// MakeRoom lets a write that is stuck finish, if the pipe or the socket under out
+// can grow enough. Any goroutine may call it.
 func MakeRoom(out io.Writer) {
-	if p, ok := out.(*pipe); ok {
-		enlarge(p.file, largestSize)
+	file, ok := out.(*os.File)
+	if p, isPipe := out.(*pipe); isPipe {
+		file, ok = p.file, true
+	}
+	if ok {
+		enlarge(file, largestSize)
+		control(file, func(fd int) {
+			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, math.MaxInt32) // the system cuts it to its limit
+		})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
@@ -14,7 +15,7 @@ import (
 // maxFrame keeps a result within a frame's length when there is no line limit.
 const maxFrame = 1 << 30
 
-// A call is one request. It is the script's backend.Client.
+// A call is one request. It is the script's backend.Client and builtin.Warden.
 type call struct {
 	worker  *worker
 	id      uint64
@@ -22,13 +23,15 @@ type call struct {
 	ctx     context.Context
 	cancel  context.CancelFunc
 	started atomic.Bool
+	ended   atomic.Bool
 	alone   bool                  // no other call was running when it came
 	answers chan []backend.Answer // made by Ask, under worker.mu
+	custody
 }
 
 func (w *worker) newCall(f link.Frame) *call {
 	c := &call{worker: w, id: f.Call, request: f.Request()}
-	c.ctx, c.cancel = context.WithCancel(context.Background())
+	c.ctx, c.cancel = context.WithCancel(builtin.WithWarden(context.Background(), c))
 	w.mu.Lock()
 	c.alone = len(w.calls) == 0
 	w.calls[c.id] = c
@@ -47,10 +50,15 @@ func (c *call) run() {
 		outcome = backend.Outcome{}
 	}
 	c.cancel()
+	c.ended.Store(true)
 	w.mu.Lock()
 	delete(w.calls, c.id)
 	alone := len(w.calls) == 0 && c.alone
 	w.mu.Unlock()
+	if c.wasRecalled() {
+		w.out.Send(link.Signal(link.Returned, c.id))
+		return
+	}
 	if err := w.checkSize("result", len(outcome.Result)+len(outcome.Meta)); err != nil {
 		outcome.Failure = &backend.Failure{Message: fmt.Sprintf("%.200s: %v", c.request.Name, err)}
 	} else if outcome.Failure != nil {
@@ -82,8 +90,8 @@ func shorten(message string) string {
 	return fmt.Sprintf("%s... (cut from %d bytes)", textfile.Prefix(message, limits.ReportBytes), len(message))
 }
 
-// report slows a script that reports faster than the server reads.
-func (c *call) report(m link.Message) {
+// send slows a script that sends faster than the server reads.
+func (c *call) send(m link.Message) {
 	c.worker.out.WaitForRoom()
 	c.worker.out.Send(m)
 }
@@ -97,11 +105,14 @@ func (c *call) Log(level backend.Level, message string) {
 	c.report(link.EncodeLog(c.id, level, shorten(message)))
 }
 
-func (c *call) Changed(what string) { c.report(link.EncodeChanged(shorten(what))) }
+func (c *call) Changed(what string) { c.send(link.EncodeChanged(shorten(what))) }
 
-func (c *call) WaitForRoom() { c.worker.out.WaitForRoom() }
-
-func (c *call) Stopping() { c.worker.out.Send(link.Signal(link.Stopping, c.id)) }
+// stop answers at once, which shows the server that the worker is not frozen.
+func (c *call) stop() {
+	c.cancel()
+	c.worker.out.Send(link.Signal(link.Stopping, c.id))
+	c.worker.stops.watchCall(c)
+}
 
 func (c *call) Ask(ctx context.Context, questions []backend.Question) ([]backend.Answer, error) {
 	size := 0
@@ -115,7 +126,7 @@ func (c *call) Ask(ctx context.Context, questions []backend.Question) ([]backend
 	c.worker.mu.Lock()
 	c.answers = round
 	c.worker.mu.Unlock()
-	c.report(link.EncodeQuestions(c.id, questions))
+	c.send(link.EncodeQuestions(c.id, questions))
 	select {
 	case answers := <-round:
 		if len(answers) != len(questions) {

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"runtime/debug"
+	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mcpscript/mcpscript/engine"
@@ -32,6 +35,10 @@ type worker struct {
 	maxResult int
 	pool      pool
 	keeper    keeper
+	stops     stops
+
+	retired       atomic.Bool // see link.Retire
+	tellingQueued atomic.Bool // tellQueued is due
 
 	reporting sync.Mutex
 	reported  int // how many files the server has heard of
@@ -78,6 +85,7 @@ func serve() error {
 		calls:     map[uint64]*call{},
 	}
 	w.engine.OnChange(w.sendChange)
+	w.stops.worker = w
 	w.pool.pace = w.out.WaitForRoom
 	w.keeper.worker, w.keeper.server = w, parent()
 	ctx, stopLoading := context.WithCancel(context.Background())
@@ -90,12 +98,20 @@ func serve() error {
 
 // limitMemory makes the process behave well under the limit that the server enforces.
 func limitMemory(limit int64) {
-	// Collect harder near the limit, so that garbage does not pass it.
-	debug.SetMemoryLimit(limit / 4 * 3)
+	collectWithin(limit)
 	gcpace.KeepRoom(uint64(min(limit/8, limits.GarbageBytes)))
 	// A stack grows by doubling. Stopping it early lets runaway recursion be told from other use of memory.
 	debug.SetMaxStack(int(min(limit/4, limits.WorkerStackBytes)))
 	setBackstop(limit)
+}
+
+// collectWithin collects harder near a limit, so that garbage does not pass it.
+func collectWithin(limit int64) { debug.SetMemoryLimit(limit / 4 * 3) }
+
+func (w *worker) allCalls() []*call {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Collect(maps.Values(w.calls))
 }
 
 func (w *worker) submit(t task) {
@@ -167,11 +183,15 @@ func (w *worker) receive(frames *link.Reader) {
 		c := w.calls[f.Call]
 		w.mu.Unlock()
 		switch {
+		case f.Kind == link.Share:
+			collectWithin(f.Share())
+		case f.Kind == link.Retire:
+			w.retire()
 		case c == nil: // it has ended
 		case f.Kind == link.Cancel:
-			if c.cancel(); !c.started.Load() {
-				c.Stopping() // it may be far back in the queue
-			}
+			c.stop()
+		case f.Kind == link.Proceed:
+			c.proceed()
 		case f.Kind == link.Answers:
 			c.answer(f.Keep().Answers())
 		}
@@ -180,11 +200,9 @@ func (w *worker) receive(frames *link.Reader) {
 
 // cleanUp lets calls roll back and remove what they made, if they are quick.
 func (w *worker) cleanUp() {
-	w.mu.Lock()
-	for _, c := range w.calls {
+	for _, c := range w.allCalls() {
 		c.cancel()
 	}
-	w.mu.Unlock()
 	for start := time.Now(); w.pool.busy() && time.Since(start) < cleanupWait; {
 		time.Sleep(time.Millisecond)
 	}

@@ -2,6 +2,7 @@ package link
 
 import (
 	"math"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 )
@@ -11,11 +12,11 @@ func Signal(kind Kind, call uint64) Message { return begin(kind, call, 0).end(ni
 
 // EncodeRequest keeps r.Arguments, and copies the rest of r.
 func EncodeRequest(call uint64, r *backend.Request) Message {
-	const numbers = 32
+	const numbers = 42
 	room := numbers + len(r.Name) + len(r.ID) + len(r.Revision) +
 		len(r.Meta) + len(r.Client) + len(r.Capabilities)
 	return begin(Request, call, room).
-		number(uint64(r.Method)).number(uint64(r.Features)).number(uint64(r.LogLevel)).flag(r.WantsProgress).
+		number(uint64(r.Method)).number(uint64(r.Features)).number(uint64(r.LogLevel)).flag(r.WantsProgress).number(uint64(r.Timeout)).
 		text(r.Name).text(r.ID).text(r.Revision).
 		bytes(r.Meta).bytes(r.Client).bytes(r.Capabilities).number(uint64(len(r.Arguments))).end(r.Arguments)
 }
@@ -25,7 +26,7 @@ func (f Frame) Request() backend.Request {
 	d := decoder(f.body)
 	return backend.Request{
 		Method: backend.Method(d.number()), Features: backend.Features(d.number()),
-		LogLevel: backend.Level(d.number()), WantsProgress: d.number() != 0,
+		LogLevel: backend.Level(d.number()), WantsProgress: d.number() != 0, Timeout: time.Duration(d.number()),
 		Name: d.text(), ID: d.text(), Revision: d.text(),
 		Meta: d.bytes(), Client: d.bytes(), Capabilities: d.bytes(), Arguments: d.bytes(),
 	}

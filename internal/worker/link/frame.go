@@ -21,6 +21,9 @@ const (
 	Request
 	Cancel
 	Answers
+	Proceed // answers Pace
+	Share   // how much memory the other workers leave this one
+	Retire  // the worker is stuck, and another has taken over
 
 	Loaded
 	Sources  // a Report with only a Snapshot, which has grown
@@ -30,7 +33,13 @@ const (
 	Log
 	Questions
 	Changed
-	Stopping
+	Stopping  // answers Cancel
+	Stuck     // the call has had its time to stop
+	Queued    // the call waits for its script's turn
+	Resumed   // and no longer does
+	Returned  // in place of Done, after Retire: the call has run nothing
+	Pace      // asks for room for more of the call's reports
+	Lingering // how much given-up work goes on
 )
 
 const (
@@ -45,9 +54,6 @@ type Frame struct {
 	Call uint64
 	body []byte
 }
-
-// Size returns the length of the body.
-func (f Frame) Size() int { return len(f.body) }
 
 // Keep returns a Frame that lasts. A large one is not copied.
 func (f Frame) Keep() Frame {
@@ -95,6 +101,9 @@ type Message struct {
 	head []byte
 	tail []byte // the rest of the body, which is too large to copy lightly
 }
+
+// Size returns the length of the frame.
+func (m Message) Size() int { return len(m.head) + len(m.tail) }
 
 // An encoder is the head of a Message in the making.
 type encoder []byte

@@ -73,7 +73,7 @@ func (w *Writer) Deliver(m Message) {
 }
 
 func (w *Writer) queue(m Message) {
-	w.queued += int64(len(m.head) + len(m.tail))
+	w.queued += int64(m.Size())
 	if !w.stopped {
 		w.next.add(m.head)
 		w.next.add(m.tail)

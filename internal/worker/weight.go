@@ -1,0 +1,85 @@
+package worker
+
+import (
+	"bytes"
+
+	"github.com/mcpscript/mcpscript/internal/limits"
+)
+
+// What the parts of JSON take once decoded, checked and handed to the costlier interpreter.
+const (
+	perByte   = 2
+	perItem   = 70
+	perMember = 100
+	perList   = 120
+	perDict   = 600
+)
+
+// argumentRoom is what the arguments of all large calls may take together.
+func (s *Supervisor) argumentRoom() int64 { return s.options.MaxMemory / 2 }
+
+// weigh returns about how much memory a call's arguments will take, or 0 if a
+// full load of such calls would fit in half of argumentRoom.
+func (s *Supervisor) weigh(arguments []byte) int64 {
+	if weight := decodedSize(arguments); weight > s.argumentRoom()/2/limits.RunningRequests {
+		return weight
+	}
+	return 0
+}
+
+func decodedSize(json []byte) int64 {
+	size := perByte * int64(len(json))
+	for i := 0; i < len(json); i++ {
+		if json[i] != '"' {
+			size += punctuation(json[i])
+			continue
+		}
+		text := json[i+1 : i+1+stringLength(json[i+1:])]
+		i += len(text) + 1
+		// A list or a dict that a model has put in a string is decoded too.
+		if len(text) <= limits.QuotedValueBytes && opensValue(text) {
+			for _, b := range text {
+				size += punctuation(b)
+			}
+		}
+	}
+	return size
+}
+
+// opensValue reports whether a string, as written, starts like a list or a dict.
+func opensValue(text []byte) bool {
+	text = bytes.TrimLeft(text, ` \nrt`)
+	return len(text) > 0 && (text[0] == '[' || text[0] == '{')
+}
+
+func punctuation(b byte) int64 {
+	switch b {
+	case ',':
+		return perItem
+	case ':':
+		return perMember
+	case '[':
+		return perList
+	case '{':
+		return perDict
+	}
+	return 0
+}
+
+// stringLength returns the distance to the quote that ends a string.
+func stringLength(rest []byte) int {
+	for end := 0; ; end++ {
+		next := bytes.IndexByte(rest[end:], '"')
+		if next < 0 {
+			return len(rest)
+		}
+		end += next
+		escapes := 0
+		for escapes < end && rest[end-1-escapes] == '\\' {
+			escapes++
+		}
+		if escapes%2 == 0 {
+			return end
+		}
+	}
+}
