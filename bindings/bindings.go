@@ -11,6 +11,7 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/html"
 	"github.com/mcpscript/mcpscript/bindings/internal/http"
 	"github.com/mcpscript/mcpscript/bindings/internal/json"
+	"github.com/mcpscript/mcpscript/bindings/internal/jwt"
 	"github.com/mcpscript/mcpscript/bindings/internal/math"
 	"github.com/mcpscript/mcpscript/bindings/internal/mcp"
 	"github.com/mcpscript/mcpscript/bindings/internal/re"
@@ -49,6 +50,7 @@ func Modules() []*builtin.Module {
 		math.Module(),
 		base64.Module(),
 		crypto.Module(),
+		jwt.Module(),
 	}, extension.Installed().Modules...)
 }
 

@@ -19,6 +19,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/script/registry"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
+	"github.com/mcpscript/mcpscript/internal/text/secret"
 )
 
 // An Engine is one load of a server's scripts.
@@ -27,6 +28,7 @@ type Engine struct {
 	stderr  io.Writer
 	modules []*builtin.Module
 	sources *sources
+	secrets *secret.Set
 
 	catalog backend.Catalog
 	index   index
@@ -40,7 +42,8 @@ func New(config backend.Config, stderr io.Writer) *Engine {
 	if config.Testing {
 		modules = append(modules, bindings.TestModule())
 	}
-	return &Engine{config: config, stderr: stderr, modules: modules, sources: newSources(config)}
+	secrets := &secret.Set{}
+	return &Engine{config: config, stderr: maskedWriter{stderr, secrets}, secrets: secrets, modules: modules, sources: newSources(config)}
 }
 
 // Snapshot returns the source that has been read so far, even by a failed Load.
@@ -53,6 +56,7 @@ func (e *Engine) Load(ctx context.Context) error {
 		return e.loadError([]error{errors.New("there is nothing to load\nname a script or a folder in Config.Paths")})
 	}
 	served, failures := e.sources.expand(e.config.Paths)
+	failures = append(failures, e.setVariables()...)
 	failures = append(failures, e.loadExtension()...)
 	for _, path := range served {
 		failures = append(failures, e.loadScript(ctx, path)...)
@@ -94,6 +98,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	}
 	language := languageOf(path)
 	s := &builtin.Script{Path: file.Name, Dir: e.sources.folderOf(file), Args: e.config.Args, Stderr: e.stderr, Changed: e.changed}
+	s.Secrets, s.StandIn = e.secrets, e.standIns(s)
 	s.Grants, err = grant.New(grant.Config{
 		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,
 	})
@@ -107,8 +112,8 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		s.Turn = builtin.NewTurn()
 	}
 	program, err := e.runTopLevel(ctx, language, s, file)
-	if err != nil {
-		return []error{err}
+	if e.noteSettings(s); err != nil {
+		return blameSettings(s, err)
 	}
 	declared := registry.Of(s)
 	if e.config.Testing {
@@ -154,7 +159,7 @@ func (e *Engine) describe(declared *registry.Declared, program script.Program) {
 }
 
 func (e *Engine) loadError(failures []error) error {
-	report := &backend.LoadError{}
+	report := &backend.LoadError{Settings: e.catalog.Settings}
 	for _, err := range failures {
 		problem := backend.Problem{Message: err.Error()}
 		if inScript, ok := errors.AsType[*builtin.Error](err); ok {
@@ -164,6 +169,7 @@ func (e *Engine) loadError(failures []error) error {
 				problem.Traceback = ""
 			}
 		}
+		e.maskProblem(&problem)
 		// Loading and checking may both find a fault.
 		if !slices.ContainsFunc(report.Problems, func(p backend.Problem) bool {
 			return p.At == problem.At && (p.At.Line > 0 || p.Message == problem.Message)

@@ -57,6 +57,7 @@ func (x *index) add(catalog *backend.Catalog, s *builtin.Script, declared *regis
 			x.templates = append(x.templates, r)
 		}
 	}
+	x.addTimers(catalog, s, declared)
 	return failures
 }
 
@@ -83,6 +84,8 @@ func noun(method backend.Method) string {
 		return "tool"
 	case backend.GetPrompt, backend.CompletePrompt:
 		return "prompt"
+	case backend.RunTimer:
+		return "timer"
 	}
 	return "resource"
 }

@@ -90,6 +90,7 @@ func (e *Engine) makeOffer() (o *offer, clashes []error) {
 		})
 		clashes = append(clashes, o.index.add(&o.catalog, m.script, &declared)...)
 	}
+	e.maskCatalog(&o.catalog)
 	return o, clashes
 }
 
@@ -120,6 +121,6 @@ func (e *Engine) changed(what string) {
 	}
 	e.live.mu.Unlock()
 	if loaded && e.live.hear != nil {
-		e.live.hear(what)
+		e.live.hear(maskChange(e.secrets, what))
 	}
 }

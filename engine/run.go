@@ -21,11 +21,12 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 	if client == nil {
 		client = NoClient{}
 	}
+	defer e.maskOutcome(&outcome)
 	found, ok := e.offered().index.find(req)
 	if !ok {
 		return notFound(req)
 	}
-	c, err := builtin.Begin(ctx, found.script, req, client)
+	c, err := builtin.Begin(ctx, found.script, req, e.maskClient(client))
 	if err != nil {
 		return failure(backend.Failed, err.Error())
 	}
@@ -36,6 +37,9 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 			outcome = failure(backend.Panicked, fmt.Sprintf("%s: crash: %v", subject(req), p))
 		}
 	}()
+	if err := prepare(c); err != nil && !e.config.Testing { // a test may load the script as a library
+		return e.explain(c, err)
+	}
 	outcome, err = found.run(c, content.Encoder{Call: c, Features: req.Features, MaxBytes: e.config.MaxResultBytes})
 	if err != nil {
 		return e.explain(c, err)
@@ -67,7 +71,7 @@ func (e *Engine) explain(c *builtin.Call, err error) backend.Outcome {
 	if fromScript && (isDeep(inScript.Traceback) || inScript.Deliberate && inScript.Traceback != "") {
 		traceback = "\n" + inScript.Traceback
 	}
-	if e.config.Testing { // the test's report shows the message
+	if e.config.Testing || req.Method == backend.RunTimer { // their reports show the message
 		message += traceback
 	} else {
 		c.Write("error: " + message + traceback + "\n")

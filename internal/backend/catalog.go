@@ -14,6 +14,8 @@ type Config struct {
 	Args    []string // the words after "--"
 	Grants  Grants   // from the command line; relative paths start at the working directory
 	Sandbox bool     // only Grants count, and mcp.allow adds nothing
+	// Env has the variables of --env-file, for those that the environment lacks.
+	Env map[string]string
 	// Embedded serves what is built into the program. Paths is then the executable.
 	Embedded bool
 	// Strict also fails the load for what would only fail in a call, such as an
@@ -51,6 +53,8 @@ type Catalog struct {
 	Resources []Resource
 	Prompts   []Prompt
 	Scripts   []Script
+	Settings  []Setting
+	Timers    []Timer
 
 	Search bool // clients list only the Listed tools, and find the others
 	Mounts bool // other servers are mounted, so a list that is empty now may fill

@@ -16,6 +16,7 @@ type Problem struct {
 // A LoadError is every Problem of one load.
 type LoadError struct {
 	Problems []Problem
+	Settings []Setting // those that were declared before the load failed
 }
 
 func (e *LoadError) Error() string {

@@ -16,6 +16,7 @@ const (
 	GetPrompt                      // the prompt's name
 	CompletePrompt                 // the prompt's name
 	CompleteResource               // the template
+	RunTimer                       // the Timer's name
 )
 
 // A Request runs one function of a script. Its byte slices are checked JSON

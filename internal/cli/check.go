@@ -17,9 +17,9 @@ import (
 func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check PATH… [-- args]",
-		Short: "Load scripts without serving: errors, warnings and grants",
+		Short: "Load scripts without serving: errors, warnings, grants and settings",
 		Long: `Load scripts without serving them, and report every error that shows without
-a call, what hosts will dislike, and the grants. Warnings do not fail it.
+a call, what hosts will dislike, the grants and the settings. Warnings do not fail it.
 
 Loading runs a script's top level. Add --sandbox for one that you do not trust.`,
 		Example: `  mcpscript check tools.star
@@ -73,6 +73,7 @@ func printCheck(catalog *backend.Catalog, look console.Style) {
 		}
 		fmt.Printf("%s grants:%s\n", look.Bold(script.Path), console.Printable(lines))
 	}
+	printSettings(catalog.Settings, look)
 	fmt.Printf("%s %s, %s, %s, %s\n", look.Good("ok:"), count(len(catalog.Tools), "tool"),
 		count(len(catalog.Resources), "resource"), count(len(catalog.Prompts), "prompt"), count(len(found), "warning"))
 }

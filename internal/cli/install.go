@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -31,7 +32,8 @@ func (a *app) installCommand() *cobra.Command {
 
 The flags that it shares with serve and the words after -- are passed on, and
 paths are made absolute. The rest of the config stays as it is, comments
-included, and a backup is kept beside it. Installing again updates the entry.`,
+included, and a backup is kept beside it. Installing again updates the entry.
+On a terminal it asks for each setting that the entry lacks.`,
 		Example: `  mcpscript install tools.star --host claude-desktop
   mcpscript install tools.star --host vscode --project --dry-run
   mcpscript install api.lua --host codex --env API_TOKEN --timeout 10s
@@ -59,13 +61,15 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if err != nil {
 		return err
 	}
-	if err := a.checkLoads(cmd, flags.serve.scriptFlags, paths, config.Env(server)); err != nil {
+	catalog, err := a.checkLoads(cmd, flags.serve.scriptFlags, paths, &server, config.Env(server))
+	if err != nil {
 		return err
 	}
 	result, err := config.Add(server)
 	if err != nil {
 		return err
 	}
+	result.Diff = secretsOf(catalog.Settings).Mask(result.Diff)
 	summary := "added %q to %s"
 	if !result.Changed {
 		summary = "%q is already in %s"
@@ -91,21 +95,16 @@ func (a *app) anchorPaths(words []string) {
 }
 
 // checkLoads loads the scripts with the variables that the host will add.
-func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string, env map[string]string) error {
-	for name, value := range env {
-		if err := os.Setenv(name, value); err != nil {
-			return fmt.Errorf("the variable %q: %w", name, err)
-		}
-	}
-	scripts, err := a.load(cmd.Context(), flags, paths)
+func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string, server *install.Server, env map[string]string) (*backend.Catalog, error) {
+	catalog, err := a.loadWithSettings(cmd.Context(), flags, paths, server, env)
 	if err != nil {
 		a.say("nothing was installed, because the server does not load:")
-		return err
+		return nil, err
 	}
-	defer scripts.Close()
-	a.warn(scripts.Catalog())
-	a.warnUnset(scripts.Catalog(), env)
-	return nil
+	a.warn(catalog)
+	maps.Copy(env, flags.config.Env)
+	a.warnUnset(catalog, env)
+	return catalog, nil
 }
 
 // warnUnset names the granted variables that the entry does not set.
@@ -113,7 +112,8 @@ func (a *app) warnUnset(catalog *backend.Catalog, env map[string]string) {
 	var unset []string
 	for _, script := range catalog.Scripts {
 		for _, name := range script.Grants.Env {
-			if _, set := env[name]; !set && !strings.HasSuffix(name, "*") && !slices.Contains(unset, name) {
+			hasDefault := slices.ContainsFunc(catalog.Settings, func(s backend.Setting) bool { return s.Name == name && !s.Required })
+			if _, set := env[name]; !set && (!hasDefault || os.Getenv(name) != "") && !strings.HasSuffix(name, "*") && !slices.Contains(unset, name) {
 				unset = append(unset, name)
 			}
 		}

@@ -21,6 +21,7 @@ type scriptFlags struct {
 	timeout   durationFlag
 	maxMemory sizeFlag
 	watch     bool
+	loaded    func(*backend.Catalog) // see worker.Options
 	declared  []*pflag.Flag
 }
 
@@ -35,6 +36,7 @@ func addScriptFlags(cmd *cobra.Command) *scriptFlags {
 	flags.StringArrayVar(&grants.Write, "allow-write", nil, "let scripts read and write a `path`")
 	flags.StringSliceVar(&grants.Run, "allow-run", nil, "let scripts run a `program`")
 	flags.StringSliceVar(&grants.Env, "allow-env", nil, "let scripts read a `variable`")
+	flags.Var(&envFileFlag{variables: &s.config.Env}, "env-file", "take settings and other variables from this `file` of NAME=value lines")
 	flags.BoolVar(&s.config.Sandbox, "sandbox", false, "ignore mcp.allow: only the --allow flags count")
 	flags.VisitAll(func(f *pflag.Flag) { s.declared = append(s.declared, f) })
 	cmd.ValidArgsFunction = func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
@@ -72,7 +74,7 @@ func (s *scriptFlags) configFor(paths []string) backend.Config {
 }
 
 func (a *app) workerOptions(s *scriptFlags) worker.Options {
-	return worker.Options{Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch && !s.config.Embedded}
+	return worker.Options{Loaded: s.loaded, Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch && !s.config.Embedded}
 }
 
 // words returns the flags that were given, for the command line of another mcpscript.

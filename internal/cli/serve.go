@@ -14,6 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/protocol/trace"
 	"github.com/mcpscript/mcpscript/internal/sys/gcpace"
 	"github.com/mcpscript/mcpscript/internal/sys/rawpipe"
+	"github.com/mcpscript/mcpscript/internal/worker/timers"
 )
 
 type serveFlags struct {
@@ -66,6 +67,8 @@ A saved script is reloaded, and the client is told.`,
 func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *endpoint) error {
 	gcpace.KeepRoom(uint64(min(flags.maxMemory/8, limits.GarbageBytes)))
 	flags.watch = !flags.noWatch
+	scheduler := timers.New(a.stderr)
+	flags.loaded = scheduler.Loaded
 	scripts, err := a.load(ctx, flags.scriptFlags, paths)
 	if err != nil {
 		return err
@@ -79,9 +82,11 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 			return err
 		}
 		defer recorder.Close()
-		options.Trace = recorder.Session
+		options.Trace = maskTrace(scripts, recorder.Session)
 	}
 	server := mcp.NewServer(scripts, options)
+	scheduler.Start(scripts)
+	defer scheduler.Stop()
 	if at != nil {
 		return a.serveHTTP(ctx, server, at)
 	}

@@ -72,7 +72,7 @@ func tookOver(why purpose, catalog *backend.Catalog) []string {
 func (c *call) subject() string {
 	kind := [...]string{
 		backend.CallTool: "tool", backend.ReadResource: "resource", backend.GetPrompt: "prompt",
-		backend.CompletePrompt: "completion for", backend.CompleteResource: "completion for",
+		backend.CompletePrompt: "completion for", backend.CompleteResource: "completion for", backend.RunTimer: "timer",
 	}[c.method]
 	return fmt.Sprintf("%s %.200q", kind, c.name)
 }

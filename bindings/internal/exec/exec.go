@@ -20,12 +20,12 @@ import (
 
 // Module returns the module exec.
 func Module() *builtin.Module {
-	resultType := resultType()
+	resultType, processType := resultType(), processType()
 	return &builtin.Module{
 		Name: "exec",
 		Doc: "Other programs. Each needs a `run` grant, and then has the user's full rights: grants do not limit it. " +
 			"Put `--` before text from a model, so that it cannot become an option.",
-		Funcs: []*builtin.Func{
+		Funcs: append([]*builtin.Func{
 			builtin.Define("run", resultType.Name,
 				"Runs a program and waits for it. There is no shell, so each item of `argv` is one argument, exactly as it is. "+
 					"An exit code other than 0 is a result, not an error. The program gets `PATH`, `HOME`, the locale and the granted variables. "+
@@ -37,8 +37,8 @@ func Module() *builtin.Module {
 					}
 					return resultType.New(r), nil
 				}),
-		},
-		Types: []*builtin.Type{resultType},
+		}, processFuncs(processType)...),
+		Types: []*builtin.Type{resultType, processType},
 	}
 }
 
@@ -77,7 +77,7 @@ type runArgs struct {
 	Cwd     string           `arg:"cwd" default:"\".\"" doc:"the folder to run in; by default the script's"`
 	Env     value.Dict       `arg:"env,optional" type:"dict[str, str]" doc:"more variables for it"`
 	Timeout *float64         `arg:"timeout,optional" doc:"seconds after which it is ended, with an error; the call's own timeout always applies"`
-	OnLine  builtin.Function `arg:"on_line,optional" doc:"called with each line of stdout and stderr as it is written, to report progress"`
+	OnLine  builtin.Function `arg:"on_line,optional" doc:"called with each line of stdout and stderr as it is written. The output may then have any size: a stream that passes the limit is empty in the result"`
 }
 
 func run(c *builtin.Call, args runArgs) (r result, err error) {

@@ -22,6 +22,8 @@ type child struct {
 	group          *process.Group
 	stdout, stderr capture
 	wrote          chan struct{} // signals new output
+	exited         chan struct{}
+	byLines        bool // the script takes the output line by line
 	stop           context.CancelCauseFunc
 }
 
@@ -29,7 +31,7 @@ type child struct {
 func supervise(ctx context.Context, cmd *exec.Cmd, input *builtin.Data, onLine func(string) error) (result, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	p := &child{cmd: cmd, wrote: make(chan struct{}, 1), stop: stop}
+	p := &child{cmd: cmd, wrote: make(chan struct{}, 1), exited: make(chan struct{}), byLines: onLine != nil, stop: stop}
 	defer p.stdout.close()
 	defer p.stderr.close()
 	if err := p.start(input); err != nil {
@@ -72,6 +74,7 @@ func (p *child) start(input *builtin.Data) error {
 		}
 		defer func() { _ = write.Close() }()
 		*stream.to, stream.from.pipe, stream.from.child = write, read, p
+		stream.from.taken = make(chan struct{}, 1)
 	}
 	if input != nil {
 		stdin, err := p.cmd.StdinPipe()
@@ -99,14 +102,19 @@ func (p *child) finish() {
 		close(drained)
 	}()
 	_ = p.cmd.Wait() // the exit code is in ProcessState
-	// What it left behind gets a moment to finish. After that, only a process that
-	// has left the group can still hold the pipes.
+	close(p.exited)
+	endStragglers(p.group, drained)
+}
+
+// endStragglers gives what a program left behind a moment to finish. After that,
+// only a process that has left the group can still hold the pipes.
+func endStragglers(group *process.Group, drained <-chan struct{}) {
 	for range 2 {
 		select {
 		case <-drained:
 		case <-time.After(limits.ProgramPipeWait):
 		}
-		p.group.Kill()
+		group.Kill()
 	}
 }
 
@@ -132,70 +140,4 @@ func exitCode(state *os.ProcessState) int {
 		return -int(status.Signal())
 	}
 	return state.ExitCode()
-}
-
-// A capture collects one output stream. It never makes the program wait for the script.
-type capture struct {
-	child *child
-	pipe  *os.File
-
-	mu       sync.Mutex
-	output   strings.Builder
-	lineEnd  int // where the last whole line ends
-	reported int
-}
-
-func (c *capture) drain() {
-	buffer := make([]byte, 16<<10)
-	for {
-		n, err := c.pipe.Read(buffer)
-		if !c.add(buffer[:n]) {
-			c.child.stop(fmt.Errorf("wrote too much output, and was ended: the limit is %d MiB\nhave it write less, or to a file", limits.ProgramOutputBytes>>20))
-			return
-		}
-		select {
-		case c.child.wrote <- struct{}{}:
-		default:
-		}
-		if err != nil {
-			return
-		}
-	}
-}
-
-func (c *capture) add(data []byte) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	start := c.output.Len()
-	if start+len(data) > limits.ProgramOutputBytes {
-		return false
-	}
-	c.output.Write(data)
-	if i := strings.LastIndexByte(c.output.String()[start:], '\n'); i >= 0 {
-		c.lineEnd = start + i + 1
-	}
-	return true
-}
-
-func (c *capture) text() string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.output.String()
-}
-
-// newLines returns the whole lines since it was last called, or all that is left.
-func (c *capture) newLines(all bool) string {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	start := c.reported
-	if c.reported = c.lineEnd; all {
-		c.reported = c.output.Len()
-	}
-	return c.output.String()[start:c.reported]
-}
-
-func (c *capture) close() {
-	if c.pipe != nil {
-		_ = c.pipe.Close()
-	}
 }

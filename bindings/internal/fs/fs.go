@@ -34,6 +34,7 @@ func Module() *builtin.Module {
 			builtin.Define("mkdir", "None", "Creates a folder and its parents. One that exists is no error.", mkdir),
 			builtin.Define("move", "None", "Moves or renames a file, a folder or a link, and creates missing folders. Both paths need a `write` grant.", move),
 			builtin.Define("remove", "None", "Removes a file, a link or an empty folder.", remove),
+			watchFunc(),
 			builtin.Define("resolve", "str",
 				"Returns the real, absolute form of a path, with `..`, `~` and links resolved. "+
 					"The path need not exist, but must be inside a grant.", resolve),

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
@@ -64,6 +65,9 @@ func NewClient(script *builtin.Script, baseURL string, auth value.Value) (cl *Cl
 
 func (args clientArgs) client(c *builtin.Call) (*Client, error) {
 	cl, err := NewClient(c.Script, args.BaseURL, args.Auth)
+	if err != nil && registry.Of(c.Script).Lacking != nil { // no call will run, but mcp.openapi needs a client to list its tools
+		return NewClient(c.Script, "https://unset.invalid", nil)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -83,7 +83,10 @@ func newOAuth(script *builtin.Script, args oauthArgs) (*oauth, error) {
 		}
 		key.store = o.kept.store.Receiver
 	}
-	first, _ := builtin.StateOf[oauths](script).LoadOrStore(key, o)
+	first, known := builtin.StateOf[oauths](script).LoadOrStore(key, o)
+	if !known && script.Secrets.Mask(o.secret) == o.secret {
+		script.Secrets.AddRenewed("CLIENT_SECRET", o.secret)
+	}
 	return first.(*oauth), nil
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Module returns the mcp module.
 func Module() *builtin.Module {
-	funcs := []*builtin.Func{toolFunc(), resourceFunc(), promptFunc(), serverFunc(), allowFunc()}
+	funcs := []*builtin.Func{toolFunc(), resourceFunc(), promptFunc(), serverFunc(), allowFunc(), settingFunc(), everyFunc()}
 	funcs = append(append(append(funcs, contentFuncs()...), callFuncs()...), questionFuncs()...)
 	return &builtin.Module{
 		Name:  "mcp",

@@ -30,6 +30,7 @@ type httpArgs struct {
 	Body    *builtin.Data `arg:"body,optional" doc:"the reply's body"`
 	Headers value.Dict    `arg:"headers,optional" doc:"the reply's headers"`
 	Method  string        `arg:"method,optional" doc:"match only this method"`
+	Times   *int          `arg:"times,optional" doc:"use the reply up after this many requests; such replies come first, in the order given"`
 }
 
 type elicitArgs struct {
@@ -100,6 +101,12 @@ func onHTTP(c *builtin.Call, a httpArgs) (value.Value, error) {
 	if a.Status < 200 || a.Status > 599 {
 		return nil, fmt.Errorf("status: want 200 to 599, got %d", a.Status)
 	}
+	times := 0
+	if a.Times != nil {
+		if times = *a.Times; times < 1 {
+			return nil, fmt.Errorf("times: want 1 or more, got %d", times)
+		}
+	}
 	headers, err := asTexts(a.Headers)
 	if err != nil {
 		return nil, value.AtKey(err, "headers")
@@ -118,7 +125,7 @@ func onHTTP(c *builtin.Call, a httpArgs) (value.Value, error) {
 	_, err = runner(c, backend.TestOnHTTP,
 		value.F("url", value.String(a.URL)), value.F("method", value.String(a.Method)), value.F("status", value.Int(a.Status)),
 		value.F("headers", headers), value.F("isJSON", value.Bool(a.JSON != nil)),
-		value.F("body", value.Bytes(body)))
+		value.F("body", value.Bytes(body)), value.F("times", value.Int(times)))
 	return nil, err
 }
 

@@ -35,6 +35,7 @@ type cannedReply struct {
 	Headers     map[string]string
 	Body        []byte
 	IsJSON      bool
+	Times       int // how many more requests it answers; any number if below 1
 }
 
 type httpRequest struct {
@@ -144,16 +145,32 @@ func (p *proxy) match(req *http.Request) cannedReply {
 	if len(p.seen) < limits.TestNotes {
 		p.seen = append(p.seen, seen)
 	}
-	for _, reply := range slices.Backward(p.canned) {
-		if reply.matches(seen) {
-			return reply
+	if i := p.choose(seen); i >= 0 {
+		reply := p.canned[i]
+		if p.canned[i].Times--; reply.Times == 1 {
+			p.canned = slices.Delete(p.canned, i, i+1)
 		}
+		return reply
 	}
 	err := fmt.Errorf("no canned reply for %s %s\nadd one with test.on_http, or allow real hosts with test.serve's network option", seen.Method, seen.URL)
 	if p.unknown == nil {
 		p.unknown = []error{err}
 	}
 	return cannedReply{Status: http.StatusBadGateway, Body: []byte(err.Error())}
+}
+
+// choose returns the index of the first match that gets used up, so that those
+// come in the order written. Else it is the latest match, or -1.
+func (p *proxy) choose(r httpRequest) int {
+	latest := -1
+	for i, reply := range p.canned {
+		if reply.matches(r) {
+			if latest = i; reply.Times > 0 {
+				break
+			}
+		}
+	}
+	return latest
 }
 
 func (c cannedReply) matches(r httpRequest) bool {

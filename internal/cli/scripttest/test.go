@@ -7,9 +7,11 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/text/secret"
 )
 
 // A test is one run of a test function. It is the backend.Listener of that call.
@@ -47,10 +49,19 @@ func (t *test) run(ctx context.Context, tests backend.Backend) {
 		t.stopServer()
 	}
 	if err = errors.Join(slices.Concat(t.web.unmatched(), t.faults, []error{err})...); err != nil {
-		t.Status, t.Message = Failed, err.Error()
+		t.Status, t.Message = Failed, t.mask(err.Error())
 	} else if t.Status == "" {
 		t.Status = Passed
 	}
+}
+
+// mask hides the values of --env-file, which a test can meet in test.http_requests.
+func (t *test) mask(message string) string {
+	var secrets secret.Set
+	for name, text := range t.Config.Env {
+		secrets.Add(name, text)
+	}
+	return secrets.MaskMessage(message)
 }
 
 // drive answers the test function's questions until it ends.
@@ -173,9 +184,13 @@ func (t *test) startServer(ctx context.Context, s settings) (err error) {
 	if !s.Network {
 		env = append(env, t.web.environment()...)
 	}
-	for name, text := range s.Env {
-		env = append(env, name+"="+text)
+	var given []string
+	for _, variables := range []map[string]string{t.Config.Env, s.Env} {
+		for name, text := range variables {
+			env, given = append(env, name+"="+text), append(given, name)
+		}
 	}
+	env = append(env, backend.TestSettingsVariable+"="+strings.Join(given, ","))
 	t.server, err = startServer(ctx, argv, env, patience, &t.answers)
 	return err
 }

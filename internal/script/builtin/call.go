@@ -24,7 +24,7 @@ type Script struct {
 	// Secrets are those of all the server's scripts.
 	Secrets *secret.Set
 	// StandIn, if set, gives the result of a builtin that fails while the script loads.
-	StandIn func(f *Func) value.Value
+	StandIn func(f *Func, args Args) value.Value
 	// Turn is set by an interpreter that runs one call at a time.
 	Turn Turn
 	// LineAt returns a line of source, by which a store in memory is known again

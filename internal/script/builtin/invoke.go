@@ -28,7 +28,7 @@ func (f *Func) Invoke(c *Call, name string, receiver any, args Args) (value.Valu
 			return nil, err
 		}
 		if c.Script.StandIn != nil && c.Loading() && c.Err() == nil {
-			if result := c.Script.StandIn(f); result != nil {
+			if result := c.Script.StandIn(f, args); result != nil {
 				return result, nil
 			}
 		}

@@ -5,6 +5,7 @@ package registry
 import (
 	"errors"
 
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -19,7 +20,13 @@ type Declared struct {
 	Resources []*Resource
 	Prompts   []*Prompt
 	Sources   []Source
+	Timers    []Timer
 	Warnings  []string
+
+	Settings []backend.Setting
+	Lacking  []error // one for each setting that has no value and no default
+
+	opening *opening
 }
 
 // Of returns the declarations of a script.

@@ -21,3 +21,5 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 func (g group) kill() {
 	_ = syscall.Kill(-int(g), syscall.SIGKILL) // it fails when nothing is left
 }
+
+func (g group) terminate() bool { return syscall.Kill(-int(g), syscall.SIGTERM) == nil }

@@ -69,3 +69,5 @@ func (g group) adopt(pid int) error {
 }
 
 func (g group) kill() { _ = windows.CloseHandle(windows.Handle(g)) }
+
+func (group) terminate() bool { return false }

@@ -30,3 +30,11 @@ func Start(cmd *exec.Cmd) (*Group, error) {
 // Kill ends all that is left of the Group. It does not wait, and may be called
 // more than once and from any goroutine.
 func (g *Group) Kill() { g.once.Do(g.group.kill) }
+
+// Terminate asks the Group's programs to end. Windows has no way to ask, so
+// there it is Kill.
+func (g *Group) Terminate() {
+	if !g.group.terminate() {
+		g.Kill()
+	}
+}
