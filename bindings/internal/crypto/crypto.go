@@ -3,6 +3,7 @@ package crypto
 
 import (
 	"crypto/hmac"
+	"crypto/md5"
 	"crypto/rand"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -21,7 +22,10 @@ func Module() *builtin.Module {
 		Name: "crypto",
 		Doc:  "Digests, signatures and random identifiers.",
 		Funcs: []*builtin.Func{
-			builtin.Define("sha256", "str", "Returns the SHA-256 digest of the data, in hex.", digest),
+			digest("sha256", "Returns the SHA-256 digest of the data, in hex.", sha256.New),
+			digest("sha512", "Returns the SHA-512 digest of the data, in hex.", sha512.New),
+			digest("sha1", "Returns the SHA-1 digest of the data, in hex. It is for checksums that others chose, and is not secure.", sha1.New),
+			digest("md5", "Returns the MD5 digest of the data, in hex. It is for checksums that others chose, and is not secure.", md5.New),
 			builtin.Define("hmac", "str", "Returns the HMAC of the data under a key, in hex.", sign),
 			builtin.Define("uuid", "str", "Returns a random UUID (version 4).", uuid),
 		},
@@ -49,8 +53,10 @@ type digestArgs struct {
 	rawArg
 }
 
-func digest(_ *builtin.Call, args digestArgs) (value.Value, error) {
-	return args.sum(sha256.New(), args.Data), nil
+func digest(name, doc string, algorithm func() hash.Hash) *builtin.Func {
+	return builtin.Define(name, "str", doc, func(c *builtin.Call, args digestArgs) (value.Value, error) {
+		return builtin.Compute(c, len(args.Data), func() (value.Value, error) { return args.sum(algorithm(), args.Data), nil })
+	})
 }
 
 type signArgs struct {

@@ -2,26 +2,20 @@ package fs
 
 import (
 	"errors"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
+	"fmt"
 
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
-// encodeLike encodes text in the way that turns oldText into oldData.
-func encodeLike(oldData, oldText, text string) (string, error) {
+// encodeLike encodes text in the way that turns oldText into oldData. named is
+// the encoding that the script gave, if any.
+func encodeLike(oldData, oldText, text, named string) (string, error) {
 	mark := textfile.Mark(oldData)
-	for _, candidate := range []encoding.Encoding{
-		encoding.Nop,
-		unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM),
-		unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM),
-		utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM),
-		utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM),
-		charmap.Windows1252,
-	} {
+	for _, name := range []string{named, textfile.Declared(oldData), "utf-8", "utf-16le", "utf-16be", "utf-32le", "utf-32be", "Windows-1252"} {
+		candidate, err := textfile.Lookup(name)
+		if err != nil {
+			continue
+		}
 		// The mark takes part, since it is all that an empty file has to tell by.
 		prefix := ""
 		if mark != "" {
@@ -32,7 +26,7 @@ func encodeLike(oldData, oldText, text string) (string, error) {
 		}
 		data, err := candidate.NewEncoder().String(prefix + text)
 		if err != nil {
-			return "", errors.New("the file is in Windows-1252, which lacks a character of the new text\nwrite the whole file to make it UTF-8")
+			return "", fmt.Errorf("the file is in %s, which lacks a character of the new text\nwrite the whole file to make it UTF-8", name)
 		}
 		return data, nil
 	}

@@ -15,8 +15,10 @@ func Module() *builtin.Module {
 			"and `~` is the user's home. Neither `..` nor a link can leave a grant.",
 		Funcs: []*builtin.Func{
 			builtin.Define("read", "str",
-				"Returns a file's text. It reads UTF-8, UTF-16 and Windows-1252, drops a byte order mark and keeps line ends. "+
+				"Returns a file's text. It drops a byte order mark and keeps line ends. A file that is not text is an error. "+
 					"`head` and `tail` read only those lines, however large the file is.", read),
+			builtin.Define("lines", "Iterator[str]",
+				"Gives a `for` loop the lines of a file of any size, one at a time and without their ends. A gzip file is unpacked as it is read.", lines),
 			builtin.Define("read_bytes", "bytes", "Returns a file's bytes, or a range of them.", readBytes),
 			builtin.Define("write", "None",
 				"Creates or replaces a file in one step, so that nobody sees half of it. It keeps the file's owner, mode, attributes and hard links, and creates missing folders. Text is written as UTF-8.", write),
@@ -32,6 +34,7 @@ func Module() *builtin.Module {
 				func(c *builtin.Call, args pathArgs) (value.Value, error) { return stat(c, args.Path, info) }),
 			builtin.Define("exists", "bool", "Says whether a file or folder is there.", exists),
 			builtin.Define("mkdir", "None", "Creates a folder and its parents. One that exists is no error.", mkdir),
+			builtin.Define("copy", "None", "Copies a file of any size, as `write` would write it. A new copy has the original's mode.", copyFile),
 			builtin.Define("move", "None", "Moves or renames a file, a folder or a link, and creates missing folders. Both paths need a `write` grant.", move),
 			builtin.Define("remove", "None", "Removes a file, a link or an empty folder.", remove),
 			watchFunc(),

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -89,13 +90,13 @@ func (s *search) walk(dir string, depth int) error {
 	var below []string
 	err := eachEntry(s.call, s.onDisk(dir), func(entry fs.DirEntry) error {
 		rel := path.Join(dir, entry.Name())
-		if depth < len(s.steps) && !doublestar.MatchUnvalidated(s.steps[depth], entry.Name()) || s.excludes(rel) {
+		if depth < len(s.steps) && !matches(s.steps[depth], entry.Name()) || s.excludes(rel) {
 			return nil
 		}
 		if entry.IsDir() && (s.endless || depth+1 < len(s.steps)) {
 			below = append(below, rel)
 		}
-		if (entry.IsDir() || !s.foldersOnly) && doublestar.MatchUnvalidated(s.rest, rel) {
+		if (entry.IsDir() || !s.foldersOnly) && matches(s.rest, rel) {
 			return s.found.add(s.result(rel))
 		}
 		return nil
@@ -109,6 +110,11 @@ func (s *search) walk(dir string, depth int) error {
 		}
 	}
 	return err
+}
+
+// matches ignores the form of accents, which differs between what people type and what macOS stores.
+func matches(pattern, name string) bool {
+	return doublestar.MatchUnvalidated(norm.NFC.String(pattern), norm.NFC.String(name))
 }
 
 func isUnreadable(err error) bool {
@@ -143,9 +149,9 @@ func (s *search) onDisk(rel string) string {
 func (s *search) excludes(rel string) bool {
 	return slices.ContainsFunc(s.exclude, func(pattern string) bool {
 		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
-			return doublestar.MatchUnvalidated(pattern, path.Base(rel))
+			return matches(pattern, path.Base(rel))
 		}
 		pattern = strings.TrimPrefix(pattern, "./")
-		return doublestar.MatchUnvalidated(pattern, rel) || doublestar.MatchUnvalidated(pattern, s.result(rel))
+		return matches(pattern, rel) || matches(pattern, s.result(rel))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -21,6 +22,8 @@ type source struct {
 	size int64 // 0 for files that the system makes up as they are read
 }
 
+var errFolder = errors.New("is a folder, not a file")
+
 func openSource(c *builtin.Call, name string) (source, error) {
 	file, err := c.Script.Grants.OpenFile(name, os.O_RDONLY, 0)
 	if err != nil {
@@ -28,7 +31,7 @@ func openSource(c *builtin.Call, name string) (source, error) {
 	}
 	info, err := file.Stat()
 	if err == nil && info.IsDir() {
-		err = fmt.Errorf("%s is a folder, not a file", name)
+		err = fmt.Errorf("%s %w", name, errFolder)
 	}
 	if err != nil {
 		_ = file.Close()
@@ -60,26 +63,35 @@ func (s source) part(offset, length int64) (string, error) {
 	data.Grow(int(expected))
 	buffer := make([]byte, min(max(expected, 512), 256<<10))
 	_, err := io.CopyBuffer(&data, io.NewSectionReader(s.File, offset, min(length, limits.FileReadBytes+1)), buffer)
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return "", fmt.Errorf("%s: %w", s.name, failure.Err)
-	}
 	if data.Len() > limits.FileReadBytes {
 		return "", s.tooLarge()
 	}
-	return data.String(), err
+	return data.String(), s.named(err)
+}
+
+// named puts the file's name, as the script wrote it, before an error.
+func (s source) named(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		err = failure.Err
+	}
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", s.name, err)
 }
 
 func (s source) all() (string, error) { return s.part(0, limits.FileReadBytes+1) }
 
 func (s source) tooLarge() error {
 	return fmt.Errorf("%s: too large to read at once: the limit is %d MiB\n"+
-		"read a few lines with head or tail, or a range with fs.read_bytes", s.name, limits.FileReadBytes>>20)
+		"read a few lines with head or tail, each in turn with fs.lines, or a range with fs.read_bytes", s.name, limits.FileReadBytes>>20)
 }
 
 type readArgs struct {
 	Path string `arg:"path" doc:"the file"`
 	Head *int   `arg:"head,optional" doc:"read only the first lines, this many"`
 	Tail *int   `arg:"tail,optional" doc:"read only the last lines, this many"`
+	document.EncodingArg
 }
 
 func read(c *builtin.Call, args readArgs) (value.Value, error) {
@@ -92,14 +104,31 @@ func read(c *builtin.Call, args readArgs) (value.Value, error) {
 	text, err := readFile(c, args.Path, func(file source) (string, error) {
 		switch {
 		case args.Head != nil:
-			return file.head(*args.Head)
+			return file.head(*args.Head, args.Encoding)
 		case args.Tail != nil:
-			return file.tail(*args.Tail)
+			return file.tail(*args.Tail, args.Encoding)
 		}
-		data, err := file.all()
-		return textfile.DecodeString(data), err
+		return file.text(args.Encoding)
 	})
 	return value.String(text), err
+}
+
+func (s source) text(encoding string) (string, error) {
+	data, err := s.all()
+	if err != nil {
+		return "", err
+	}
+	text, err := textfile.Read(data, encoding)
+	return text, s.named(err)
+}
+
+func (s source) parts(encoding string) (textfile.Parts, error) {
+	start, err := s.part(0, textfile.SampleBytes)
+	if err != nil {
+		return textfile.Parts{}, err
+	}
+	parts, err := textfile.NewParts(start, encoding)
+	return parts, s.named(err)
 }
 
 // widestUnit is the size of a character, and of a byte order mark, in UTF-32.
@@ -109,24 +138,29 @@ const widestUnit = 4
 // holds enough lines. Its size is a multiple of any encoding's unit.
 const firstWindow, windowGrowth = 16 << 10, 4
 
-func (s source) head(lines int) (string, error) {
+func (s source) head(lines int, encoding string) (string, error) {
+	parts, err := s.parts(encoding)
+	if err != nil {
+		return "", err
+	}
 	for window := int64(firstWindow); ; window *= windowGrowth {
 		data, err := s.part(0, window)
 		if err != nil {
 			return "", err
 		}
 		whole := int64(len(data)) < window
-		if !whole && !isWide(data) {
+		if !whole && !parts.Wide() {
 			data = data[:strings.LastIndexByte(data, '\n')+1] // half a character would pass for another encoding
 		}
-		if text, enough := firstLines(textfile.DecodeString(data), lines); enough || whole {
-			return text, nil
+		text, err := parts.Decode(data, 1)
+		if text, enough := firstLines(text, lines); err != nil || enough || whole {
+			return text, s.named(err)
 		}
 	}
 }
 
-func (s source) tail(lines int) (string, error) {
-	start, err := s.part(0, widestUnit)
+func (s source) tail(lines int, encoding string) (string, error) {
+	parts, err := s.parts(encoding)
 	if err != nil {
 		return "", err
 	}
@@ -136,22 +170,22 @@ func (s source) tail(lines int) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		if !isWide(start) {
-			data = data[max(0, strings.IndexByte(data, '\n')):]
+		if !parts.Wide() {
+			start := strings.IndexByte(data, '\n')
+			if start < 0 {
+				continue
+			}
+			data = data[start:]
 		}
 		// The first line here may be partial, so it does not count.
-		if text, enough := lastLines(textfile.DecodeString(textfile.Mark(start)+data), lines); enough {
-			return text, nil
+		text, err := parts.Decode(data, 0)
+		if text, enough := lastLines(text, lines); err != nil || enough {
+			return text, s.named(err)
 		}
 	}
-	data, err := s.all()
-	text, _ := lastLines(textfile.DecodeString(data), lines)
+	text, err := s.text(encoding)
+	text, _ = lastLines(text, lines)
 	return text, err
-}
-
-// isWide reports whether the start of a file looks like UTF-16 or UTF-32.
-func isWide(start string) bool {
-	return textfile.Mark(start) != "" && textfile.Mark(start) != textfile.UTF8Mark || strings.Contains(start[:min(len(start), 4)], "\x00")
 }
 
 func firstLines(text string, n int) (lines string, enough bool) {

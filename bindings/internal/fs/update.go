@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
@@ -12,6 +13,7 @@ import (
 type updateArgs struct {
 	Path string           `arg:"path" doc:"the file, which must exist"`
 	Fn   builtin.Function `arg:"fn" doc:"gets the text, and returns the new text, or nothing to leave the file alone"`
+	document.EncodingArg
 }
 
 func update(c *builtin.Call, args updateArgs) (value.Value, error) {
@@ -24,7 +26,10 @@ func update(c *builtin.Call, args updateArgs) (value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	oldText := textfile.DecodeString(oldData)
+	oldText, err := textfile.Read(oldData, args.Encoding)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", args.Path, err)
+	}
 	var result value.Value
 	err = c.Locked(func() (err error) {
 		result, err = args.Fn.Call(c, value.String(oldText))
@@ -41,7 +46,7 @@ func update(c *builtin.Call, args updateArgs) (value.Value, error) {
 		return nil, nil
 	}
 	return nil, c.Wait(func() error {
-		data, err := encodeLike(oldData, oldText, text)
+		data, err := encodeLike(oldData, oldText, text, args.Encoding)
 		if err != nil {
 			return fmt.Errorf("%s: %w", args.Path, err)
 		}

@@ -1,17 +1,10 @@
 package fs
 
 import (
-	"context"
-	"errors"
-	"fmt"
-	"io"
-	"io/fs"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
-	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
@@ -48,7 +41,7 @@ func appendTo(c *builtin.Call, args appendArgs) (value.Value, error) {
 			return nil, err
 		}
 		if mark := textfile.Mark(start); mark != "" {
-			if data, err = encodeLike(mark, "", data); err != nil {
+			if data, err = encodeLike(mark, "", data, ""); err != nil {
 				return nil, err
 			}
 			data = data[len(mark):]
@@ -60,46 +53,6 @@ func appendTo(c *builtin.Call, args appendArgs) (value.Value, error) {
 func mkdir(c *builtin.Call, args pathArgs) (value.Value, error) {
 	return nil, c.Wait(func() error { return c.Script.Grants.MkdirAll(args.Path) })
 }
-
-type moveArgs struct {
-	Source      string `arg:"source" doc:"what to move"`
-	Destination string `arg:"destination" doc:"its whole new path"`
-	Replace     bool   `arg:"replace" default:"false" doc:"replace a file that is there; otherwise that is an error"`
-}
-
-func move(c *builtin.Call, args moveArgs) (value.Value, error) {
-	return nil, c.Wait(func() error {
-		err := c.Script.Grants.Rename(args.Source, args.Destination, args.Replace)
-		if errors.Is(err, grant.ErrCrossDevice) {
-			return moveByCopy(c, args)
-		}
-		return err
-	})
-}
-
-func moveByCopy(c *builtin.Call, args moveArgs) error {
-	grants := c.Script.Grants
-	file, err := grants.OpenFile(args.Source, os.O_RDONLY, 0)
-	if err != nil {
-		return err
-	}
-	defer context.AfterFunc(c, func() { _ = file.Close() })() // ends a long copy
-	var info fs.FileInfo
-	if info, err = file.Stat(); err == nil && info.IsDir() {
-		err = fmt.Errorf("%s is a folder, and %w\nmove its files one by one", args.Source, grant.ErrCrossDevice)
-	}
-	if err == nil {
-		err = grants.WriteFile(args.Destination, bufferedCopy{file}, info.Mode().Perm())
-	}
-	_ = file.Close() // Windows cannot remove an open file
-	if err != nil {
-		return err
-	}
-	return grants.Remove(args.Source)
-}
-
-// bufferedCopy hides a file's fast path, which copies gigabytes in one step.
-type bufferedCopy struct{ io.Reader }
 
 type removeArgs struct {
 	Path      string `arg:"path" doc:"what to remove"`

@@ -2,13 +2,16 @@
 package html
 
 import (
+	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/andybalholm/cascadia"
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -25,6 +28,10 @@ func Module() *builtin.Module {
 				"Lists the elements that match a CSS selector. Each is a dict of `tag`, `text` (with white space collapsed), `attrs` (a dict) and `html` (the whole element, to select from again).",
 				selectAll),
 			builtin.Define("escape", "str", "Escapes `&`, `<`, `>` and both quotes, so that text stays text in an element or a quoted attribute.", escape),
+			builtin.Define("unescape", "str", "Turns entities such as `&amp;`, `&eacute;` and `&#233;` into their characters.",
+				func(_ *builtin.Call, args escapeArgs) (value.Value, error) {
+					return value.String(html.UnescapeString(args.Text)), nil
+				}),
 		},
 	}
 }
@@ -42,11 +49,39 @@ type pageArg struct {
 	Page builtin.Data `arg:"text" doc:"the HTML"`
 }
 
-func (a pageArg) parse() (*html.Node, error) {
-	text, err := a.Page.Text(limits.DocumentBytes, "")
+// with runs use on the parsed page, as work that the call may give up.
+func (a pageArg) with(c *builtin.Call, encoding string, use func(*html.Node) (value.Value, error)) (value.Value, error) {
+	text, err := a.Page.Text(limits.DocumentBytes, encoding)
 	if err != nil {
 		return nil, err
 	}
+	if isXML(text) {
+		c.Write("warning: this text is XML, such as a feed, and read as HTML it loses its links and CDATA; use xml.select\n")
+	}
+	return builtin.Compute(c, len(text), func() (value.Value, error) {
+		page, err := parse(c, text)
+		if err != nil {
+			return nil, err
+		}
+		return use(page)
+	})
+}
+
+// isXML goes by the first element. XHTML does not count.
+func isXML(text string) bool {
+	declared := strings.HasPrefix(strings.TrimSpace(text), "<?xml")
+	for tokens := html.NewTokenizer(strings.NewReader(text)); ; {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return false
+		case html.StartTagToken, html.SelfClosingTagToken:
+			name, _ := tokens.TagName()
+			return declared && string(name) != "html" || slices.Contains([]string{"rss", "feed", "rdf:rdf"}, string(name))
+		}
+	}
+}
+
+func parse(ctx context.Context, text string) (*html.Node, error) {
 	// A parser drops the tags of a row that is outside a table.
 	tokens := html.NewTokenizer(strings.NewReader(strings.TrimSpace(text)))
 	if tokens.Next() == html.StartTagToken {
@@ -58,8 +93,10 @@ func (a pageArg) parse() (*html.Node, error) {
 	if err := checkSize(text); err != nil {
 		return nil, err
 	}
-	page, err := html.Parse(strings.NewReader(text))
-	if err != nil {
+	page, err := html.Parse(document.Until(ctx, strings.NewReader(text)))
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
 		return nil, fmt.Errorf("the elements are nested too deeply to read (%w)", err)
 	}
 	return page, nil
@@ -68,6 +105,7 @@ func (a pageArg) parse() (*html.Node, error) {
 type selectArgs struct {
 	pageArg
 	Selector string `arg:"css" doc:"a selector such as \"table.prices td > a[href]\""`
+	document.EncodingArg
 }
 
 func selectAll(c *builtin.Call, args selectArgs) (value.Value, error) {
@@ -78,13 +116,13 @@ func selectAll(c *builtin.Call, args selectArgs) (value.Value, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%.200q is not a CSS selector: %w", args.Selector, err)
 	}
-	page, err := args.parse()
-	if err != nil {
-		return nil, err
-	}
+	return args.with(c, args.Encoding, func(page *html.Node) (value.Value, error) { return matches(c, page, selector) })
+}
+
+func matches(ctx context.Context, page *html.Node, selector cascadia.Matcher) (value.Value, error) {
 	elements, size := value.List{}, 0
 	for n := range page.Descendants() {
-		if err := c.Err(); err != nil {
+		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if n.Type != html.ElementNode || !selector.Match(n) {
@@ -99,7 +137,7 @@ func selectAll(c *builtin.Call, args selectArgs) (value.Value, error) {
 		}
 		elements = append(elements, describe(n, source.String()))
 	}
-	return elements, nil
+	return value.Until(ctx, elements), nil
 }
 
 func describe(n *html.Node, source string) value.Dict {

@@ -1,6 +1,8 @@
 package html
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -8,12 +10,9 @@ import (
 
 	"github.com/JohannesKaufmann/dom"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/converter"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/base"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/strikethrough"
-	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"golang.org/x/net/html"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -23,42 +22,29 @@ type markdownArgs struct {
 	pageArg
 	Base     string `arg:"base,optional" doc:"the page's URL, which makes its links absolute"`
 	Readable bool   `arg:"readable" default:"false" doc:"keep only the main content, without menus, sidebars and footers"`
+	document.EncodingArg
 }
 
-func markdown(_ *builtin.Call, args markdownArgs) (value.Value, error) {
-	page, err := args.parse()
-	if err != nil {
-		return nil, err
-	}
+func markdown(c *builtin.Call, args markdownArgs) (value.Value, error) {
+	return args.with(c, args.Encoding, func(page *html.Node) (value.Value, error) { return toMarkdown(c, page, args) })
+}
+
+func toMarkdown(ctx context.Context, page *html.Node, args markdownArgs) (value.Value, error) {
 	baseURL := linkBase(page, args.Base)
 	prune(page, invisible)
 	if args.Readable {
 		page = mainContent(page)
 	}
+	joinText(page)
 	cells := 0
 	if err := prepare(page, 0, &cells); err != nil {
 		return nil, err
 	}
-	text, err := newConverter().ConvertNode(page, converter.WithDomain(baseURL))
+	text, err := newConverter(ctx).ConvertNode(page, converter.WithDomain(baseURL))
 	if len(text) > limits.BuiltTextBytes {
 		return nil, builtin.TextTooLong()
 	}
-	return value.String(text), err
-}
-
-func newConverter() *converter.Converter {
-	return converter.NewConverter(converter.WithPlugins(
-		base.NewBasePlugin(),
-		commonmark.NewCommonmarkPlugin(
-			commonmark.WithListEndComment(false),
-			commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip),
-			commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip)),
-		strikethrough.NewStrikethroughPlugin(),
-		table.NewTablePlugin(
-			table.WithHeaderPromotion(true),
-			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
-			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal)),
-	))
+	return value.String(text), cmp.Or(ctx.Err(), err)
 }
 
 // linkBase applies the page's own <base> to its URL.

@@ -52,11 +52,25 @@ func callFrom(ctx context.Context, t testing.TB, script *builtin.Script, m *buil
 	for _, f := range m.Funcs {
 		if f.Name == name {
 			v, err := f.Invoke(c, m.Name+"."+name, nil, given)
+			if items, ok := v.(*builtin.Iterator); ok {
+				v, err = collect(c, items)
+			}
 			return Outcome{v, err, t, m.Name + "." + name + describe(args)}
 		}
 	}
 	t.Fatalf("%s has no %s", m.Name, name)
 	return Outcome{}
+}
+
+// collect reads an iterator while its call lasts.
+func collect(c *builtin.Call, items *builtin.Iterator) (all value.List, err error) {
+	for {
+		item, err := items.Next(c)
+		if item == nil || err != nil {
+			return all, err
+		}
+		all = append(all, item)
+	}
 }
 
 // describe shows only the simple arguments: a list may be far too large to print.

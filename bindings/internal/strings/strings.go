@@ -4,6 +4,7 @@ package strings
 import (
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 	"strings"
@@ -11,7 +12,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/text/unicode/norm"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -41,6 +44,7 @@ func Module() *builtin.Module {
 					return value.Int(strings.Count(args.Text, args.Part)), nil
 				}),
 			builtin.Define("replace", "str", "Replaces `old` with `new`.", replace),
+			builtin.Define("normalize", "str", "Returns the text in one of Unicode's normal forms, so that texts which look the same compare as equal.", normalize),
 			ofText("upper", "str", "Returns the text in upper case, in any alphabet.", func(s string) value.String { return value.String(strings.ToUpper(s)) }),
 			ofText("lower", "str", "Returns the text in lower case, in any alphabet.", func(s string) value.String { return value.String(strings.ToLower(s)) }),
 		},
@@ -75,10 +79,34 @@ func trimmer(name, where string, trim func(string, func(rune) bool) string) *bui
 	return builtin.Define(name, "str", "Removes white space from "+where+".", func(_ *builtin.Call, args trimArgs) (value.Value, error) {
 		unwanted := unicode.IsSpace
 		if args.Characters != nil {
-			unwanted = func(r rune) bool { return strings.ContainsRune(*args.Characters, r) }
+			set := map[rune]bool{}
+			for _, r := range *args.Characters {
+				set[r] = true
+			}
+			unwanted = func(r rune) bool { return set[r] }
 		}
 		return value.String(trim(args.Text, unwanted)), nil
 	})
+}
+
+type normalizeArgs struct {
+	textArg
+	Form string `arg:"form" default:"\"NFC\"" doc:"NFC joins accents to their letters and NFD parts them; NFKC and NFKD also replace ligatures, wide letters and the like"`
+}
+
+func normalize(c *builtin.Call, args normalizeArgs) (value.Value, error) {
+	form, ok := map[string]norm.Form{"NFC": norm.NFC, "NFD": norm.NFD, "NFKC": norm.NFKC, "NFKD": norm.NFKD}[strings.ToUpper(args.Form)]
+	if !ok {
+		return nil, fmt.Errorf("form: want NFC, NFD, NFKC or NFKD, got %.20q", args.Form)
+	}
+	var text strings.Builder
+	if _, err := io.Copy(&text, io.LimitReader(form.Reader(document.Until(c, strings.NewReader(args.Text))), limits.BuiltTextBytes+1)); err != nil {
+		return nil, err
+	}
+	if text.Len() > limits.BuiltTextBytes {
+		return nil, builtin.TextTooLong()
+	}
+	return value.String(text.String()), nil
 }
 
 type sliceArgs struct {
@@ -116,7 +144,7 @@ type diffArgs struct {
 	Context int    `arg:"context" default:"3" doc:"unchanged lines to show around a change"`
 }
 
-func diff(_ *builtin.Call, args diffArgs) (value.Value, error) {
+func diff(c *builtin.Call, args diffArgs) (value.Value, error) {
 	if args.Context < 0 {
 		return nil, errors.New("context: want 0 or more")
 	}
@@ -124,9 +152,11 @@ func diff(_ *builtin.Call, args diffArgs) (value.Value, error) {
 		return nil, builtin.TextTooLong()
 	}
 	oneLine := strings.NewReplacer("\n", `\n`, "\r", `\r`)
-	text, err := udiff.ToUnified(oneLine.Replace(args.OldName), oneLine.Replace(args.NewName),
-		args.Old, udiff.Lines(args.Old, args.New), min(args.Context, len(args.Old)))
-	return value.String(text), err
+	return builtin.Compute(c, len(args.Old)+len(args.New), func() (value.Value, error) {
+		text, err := udiff.ToUnified(oneLine.Replace(args.OldName), oneLine.Replace(args.NewName),
+			args.Old, udiff.Lines(args.Old, args.New), min(args.Context, len(args.Old)))
+		return value.String(text), err
+	})
 }
 
 type splitArgs struct {

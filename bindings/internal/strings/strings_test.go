@@ -47,3 +47,10 @@ func TestLimits(t *testing.T) {
 	Call(t, Module(), "replace", long, "x", long).Fails("64 MiB")
 	Call(t, Module(), "split", long, "x").Fails("pieces")
 }
+
+func TestNormalize(t *testing.T) {
+	Call(t, Module(), "normalize", "cafe\u0301").IsText("caf\u00e9")
+	Call(t, Module(), "normalize", "caf\u00e9", "NFD").IsText("cafe\u0301")
+	Call(t, Module(), "normalize", "ﬁ²Ａ", Option("form", "nfkc")).IsText("fi2A")
+	Call(t, Module(), "normalize", "a", "NFX").Fails("NFC, NFD")
+}

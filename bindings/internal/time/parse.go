@@ -67,10 +67,8 @@ func parseStandard(text string, zone *time.Location) (time.Time, error) {
 			return t, errors.New(strings.TrimPrefix(e.Message, ": "))
 		}
 	}
-	for _, layout := range []string{"Mon, 2 Jan 2006 15:04:05 -0700", "Mon, 2 Jan 2006 15:04:05 MST"} {
-		if t, err := time.ParseInLocation(layout, text, zone); err == nil {
-			return t, checkAbbreviation(t, zone)
-		}
+	if t, ok, err := parseMail(text, zone); ok {
+		return t, err
 	}
 	return time.Time{}, errors.New("want a time such as 2024-03-01T13:00:00Z or 2024-03-01\nfor another form give fmt, such as \"%d/%m/%Y\"")
 }
@@ -97,5 +95,9 @@ func checkAbbreviation(t time.Time, zone *time.Location) error {
 	if offset != 0 || t.Location() == zone || name == "" || name == "UTC" || name == "GMT" {
 		return nil
 	}
-	return fmt.Errorf("the abbreviation %s is ambiguous\nwrite an offset such as +0100, or give the zone that it belongs to", name)
+	return ambiguous(name)
+}
+
+func ambiguous(name string) error {
+	return fmt.Errorf("the abbreviation %.20s is ambiguous\nwrite an offset such as +0100, or give the zone that it belongs to", name)
 }

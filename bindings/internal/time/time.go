@@ -19,7 +19,7 @@ func Module() *builtin.Module {
 	return &builtin.Module{
 		Name: "time",
 		Doc: "Clocks, dates and time zones. A time is a number of seconds since 1970 UTC, so add and subtract to move it. " +
-			"A zone is an IANA name such as \"Europe/Paris\", \"UTC\" or an offset such as \"+05:30\", and is by default the machine's.",
+			"A zone is an IANA name such as \"Europe/Paris\", a Windows name, \"UTC\" or an offset such as \"+05:30\", and is by default the machine's.",
 		Funcs: []*builtin.Func{
 			builtin.Define("now", "float", "Returns the current time.",
 				func(*builtin.Call, struct{}) (value.Value, error) { return toSeconds(time.Now()), nil }),
@@ -30,6 +30,8 @@ func Module() *builtin.Module {
 				"Reads a time. Without `fmt` it reads RFC 3339, its shorter forms such as `2024-03-01 13:00` and `2024-03-01`, and the dates of HTTP and mail. "+
 					"A time that the clocks skip or repeat gets the offset from before the change.",
 				parse),
+			builtin.Define("add", "float",
+				"Moves a time by the calendar, so that 09:00 stays 09:00 across a change of the clocks. A day that the month lacks becomes its last.", add),
 			builtin.Define("zone", "dict",
 				"Describes a zone at one moment: `name`, `abbreviation`, `offset` (seconds east of UTC) and `is_dst`.", describeZone),
 		},

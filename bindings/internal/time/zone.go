@@ -3,7 +3,6 @@ package time
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 	"sync"
 	"time"
@@ -33,6 +32,9 @@ func findZone(name string) (*time.Location, error) {
 	if zone, err := time.LoadLocation(name); err == nil && fs.ValidPath(name) {
 		zones.Store(name, zone)
 		return zone, nil
+	}
+	if iana := fromWindows(name); iana != "" && strings.ContainsAny(name, " +-") {
+		return findZone(iana)
 	}
 	return nil, fmt.Errorf("unknown time zone %.80q\nuse an IANA name such as \"America/New_York\", or an offset such as \"+05:30\"", name)
 }
@@ -67,16 +69,25 @@ func describeZone(_ *builtin.Call, args zoneArgs) (value.Value, error) {
 // isSummerTime reports whether the clocks are put forward. Some builds of the zone
 // data instead flag Ireland's winter and Morocco's Ramadan, when they are put back.
 func isSummerTime(t time.Time) bool {
-	start, end := t.ZoneBounds()
-	if start.IsZero() || end.IsZero() {
-		return t.IsDST()
-	}
-	before, after := start.Add(-time.Second), end
+	before, after := nearestOther(t, -1), nearestOther(t, 1)
 	rise := offsetOf(t) - offsetOf(before)
 	if rise != 0 && offsetOf(before) == offsetOf(after) && before.IsDST() != t.IsDST() && after.IsDST() != t.IsDST() {
 		return rise > 0
 	}
 	return t.IsDST()
+}
+
+// nearestOther returns a time within a year of t, in the given direction, at which
+// the clocks are set otherwise, or else t. ZoneBounds will not do: with the built-in
+// zones it also stops at each new year.
+func nearestOther(t time.Time, direction time.Duration) time.Time {
+	const week = 7 * 24 * time.Hour
+	for distance := week; distance <= 53*week; distance += week {
+		if other := t.Add(direction * distance); other.IsDST() != t.IsDST() || offsetOf(other) != offsetOf(t) {
+			return other
+		}
+	}
+	return t
 }
 
 func offsetOf(t time.Time) int {
@@ -85,19 +96,17 @@ func offsetOf(t time.Time) int {
 }
 
 // localName finds the IANA name of the machine's zone, which Go only calls
-// "Local". Where there is none, as on Windows, the offset at t stands in.
+// "Local". Where there is none, the offset at t stands in.
 func localName(t time.Time) string {
-	link, _ := os.Readlink("/etc/localtime")
-	debian, _ := os.ReadFile("/etc/timezone")
 	_, offset := t.Zone()
-	for _, name := range []string{os.Getenv("TZ"), link, string(debian)} {
+	for _, name := range systemZones() {
 		if _, after, found := strings.Cut(name, "zoneinfo/"); found {
 			name = after
 		}
 		name = strings.Trim(name, ": \n")
 		if zone, err := findZone(name); err == nil && zone != time.Local {
 			if _, found := t.In(zone).Zone(); found == offset {
-				return name
+				return zone.String()
 			}
 		}
 	}

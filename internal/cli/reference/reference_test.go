@@ -28,7 +28,7 @@ func TestReferencePage(t *testing.T) {
 
 func TestEveryBuiltinIsDescribed(t *testing.T) {
 	api := Builtins()
-	known := strings.Fields("any None bool int float str bytes list dict tuple function Literal")
+	known := strings.Fields("any None bool int float str bytes list dict tuple function Iterator Literal")
 	for _, s := range api.sections() {
 		if s.isType {
 			known = append(known, s.name)

@@ -177,6 +177,8 @@ func luaTerm(t typeTerm) string {
 		return "nil"
 	case "Literal":
 		return strings.Join(t.args, "|")
+	case "Iterator":
+		return "fun(): " + luaType(t.args[0])
 	case "list", "tuple":
 		if len(t.args) != 1 {
 			return "any[]"

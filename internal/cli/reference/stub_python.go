@@ -9,7 +9,7 @@ import (
 // pythonHeader also has the functions of Starlark that Python lacks.
 const pythonHeader = `# mcpscript's builtins, for editors. To refresh this file:
 #   mcpscript doc --stubs star > __builtins__.pyi
-from typing import Any, Callable, Literal as Literal, NoReturn
+from typing import Any, Callable, Iterator, Literal as Literal, NoReturn
 
 def fail(*message: Any) -> NoReturn:
     """Ends the call with an error for the client."""

@@ -55,9 +55,13 @@ func Format(start string) (name, wayOut string) {
 	return "", ""
 }
 
-func checkFormat(start string) error {
+// checkText takes a named encoding as the script's word that data of no known format is text.
+func checkText(start, encoding string) error {
 	if name, wayOut := Format(start); name != "" {
 		return fmt.Errorf("this is %s, not text\n%s", name, wayOut)
+	}
+	if encoding == "" && !IsWide(start) && looksBinary(start) {
+		return errBinary
 	}
 	return nil
 }
@@ -65,8 +69,8 @@ func checkFormat(start string) error {
 // looksBinary goes by control characters. Zeros alone do not tell: they pad logs
 // and exports, and separate the names that find -print0 writes.
 func looksBinary(data string) bool {
-	const sampled, fewest = 8192, 4
-	sample := strings.TrimRight(Prefix(data, sampled), "\x00")
+	const fewest = 4
+	sample := strings.TrimRight(Prefix(data, SampleBytes), "\x00")
 	controls, zeros := 0, strings.Count(sample, "\x00")
 	for i := range len(sample) {
 		// The rest lay text out, colour it, or separate records.

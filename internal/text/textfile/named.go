@@ -54,8 +54,8 @@ func dosPage(number string) encoding.Encoding {
 	return map[string]encoding.Encoding{"437": charmap.CodePage437, "850": charmap.CodePage850, "852": charmap.CodePage852}[number]
 }
 
-// WideOf returns the encoding of a file for which [IsWide] holds.
-func WideOf(start string) Named {
+// wideOf returns the encoding of a file for which [IsWide] holds.
+func wideOf(start string) Named {
 	name := map[string]string{utf32LEMark: "utf-32le", utf32BEMark: "utf-32be"}[Mark(start)]
 	if name == "" {
 		if name = "utf-16be"; utf16Order(start).Uint16([]byte{1, 0}) == 1 {

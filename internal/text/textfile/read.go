@@ -12,21 +12,17 @@ import (
 //
 // encoding is a name such as "windows-1251", or "" to work it out. A byte order mark overrules it.
 func Read(data, encoding string) (string, error) {
-	if err := checkFormat(data); err != nil {
+	if err := checkText(data, encoding); err != nil {
 		return "", err
-	}
-	if encoding == "" && !IsWide(data) && looksBinary(data) {
-		return "", errBinary
 	}
 	if encoding == "" && !utf8.ValidString(data) {
 		encoding = Declared(data)
 	}
-	return ReadPart(data, encoding, 1)
+	return readLines(data, encoding, 1)
 }
 
-// ReadPart is Read for whole lines from inside a text, the first of which has
-// the given number, or 0 if that is not known.
-func ReadPart(data, encoding string, line int) (string, error) {
+// readLines decodes whole lines. line is the number of the first, or 0.
+func readLines(data, encoding string, line int) (string, error) {
 	if encoding != "" {
 		named, err := Lookup(encoding)
 		if err != nil {
