@@ -159,7 +159,7 @@ func (e *Engine) describe(declared *registry.Declared, program script.Program) {
 }
 
 func (e *Engine) loadError(failures []error) error {
-	report := &backend.LoadError{Settings: e.catalog.Settings}
+	report, seen := &backend.LoadError{Settings: e.catalog.Settings}, map[backend.Problem]bool{}
 	for _, err := range failures {
 		problem := backend.Problem{Message: err.Error()}
 		if inScript, ok := errors.AsType[*builtin.Error](err); ok {
@@ -171,9 +171,12 @@ func (e *Engine) loadError(failures []error) error {
 		}
 		e.maskProblem(&problem)
 		// Loading and checking may both find a fault.
-		if !slices.ContainsFunc(report.Problems, func(p backend.Problem) bool {
-			return p.At == problem.At && (p.At.Line > 0 || p.Message == problem.Message)
-		}) {
+		same := backend.Problem{At: problem.At}
+		if problem.At.Line == 0 {
+			same.Message = problem.Message
+		}
+		if !seen[same] {
+			seen[same] = true
 			report.Problems = append(report.Problems, problem)
 		}
 	}

@@ -31,10 +31,11 @@ type sources struct {
 	now     backend.Snapshot
 	folders []string
 	files   []script.File
+	lines   map[string][]string // by a file's name, once a message has needed one
 }
 
 func newSources(config backend.Config) *sources {
-	s := &sources{earlier: config.Snapshot, now: backend.Snapshot{Files: map[string][]byte{}}}
+	s := &sources{earlier: config.Snapshot, lines: map[string][]string{}, now: backend.Snapshot{Files: map[string][]byte{}}}
 	if config.Embedded && len(config.Paths) > 0 {
 		s.own = &embedded{extension.Installed().Scripts, filepath.Dir(config.Paths[0])}
 	}
@@ -54,15 +55,21 @@ func (s *sources) opened() []script.File {
 }
 
 func (s *sources) lineAt(at backend.Position) string {
-	for _, file := range s.opened() {
-		if file.Name != at.File {
-			continue
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	lines, split := s.lines[at.File]
+	if !split {
+		i := slices.IndexFunc(s.files, func(f script.File) bool { return f.Name == at.File })
+		if i < 0 {
+			return ""
 		}
-		if lines := strings.Split(file.Text, "\n"); 0 < at.Line && at.Line <= len(lines) {
-			return lines[at.Line-1]
-		}
+		lines = strings.Split(s.files[i].Text, "\n")
+		s.lines[at.File] = lines
 	}
-	return ""
+	if at.Line < 1 || at.Line > len(lines) {
+		return ""
+	}
+	return lines[at.Line-1]
 }
 
 func (s *sources) protected() (files, folders []string) {
@@ -210,13 +217,8 @@ func clean(data []byte) string {
 // line returns the source at a position, and its column: where the line starts,
 // if the interpreter gave none.
 func (s *sources) line(at backend.Position) (source string, col int) {
-	for _, file := range s.opened() {
-		if lines := strings.Split(file.Text, "\n"); file.Name == at.File && 0 < at.Line && at.Line <= len(lines) {
-			source = lines[at.Line-1]
-			if at.Col == 0 {
-				return source, len(source) - len(strings.TrimLeft(source, " \t")) + 1
-			}
-		}
+	if source = s.lineAt(at); source != "" && at.Col == 0 {
+		return source, len(source) - len(strings.TrimLeft(source, " \t")) + 1
 	}
 	return source, at.Col
 }
