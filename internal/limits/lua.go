@@ -25,6 +25,22 @@ const (
 	// Items from there on still work, but cost more.
 	LuaArrayItems = 1 << 22
 
+	// LuaArrayGap is how far past its highest index a Lua table may get a key and
+	// still take room for every index between. Further keys cost only themselves.
+	LuaArrayGap = 1_024
+
+	// LuaRemovedKeys is how many removed keys keep their place in a Lua table's
+	// order. Past it, one that is set again may come last.
+	LuaRemovedKeys = 64
+
+	// LuaTypeParts is how many types and fields one Lua annotation may have once
+	// its aliases and classes are written out. Past it the script does not load.
+	LuaTypeParts = 10_000
+
+	// LuaHintComparisons is how many pairs of names check compares in one Lua file
+	// to suggest spellings. Past it, undefined names are reported without one.
+	LuaHintComparisons = 200_000
+
 	// LuaSyntaxDepth is how deep Lua blocks and expressions may nest. Past it the
 	// script does not load.
 	LuaSyntaxDepth = 200

@@ -36,14 +36,14 @@ func (n naming) from(sig builtin.Signature) (naming, error) {
 type toolArgs struct {
 	Fn builtin.Function `arg:"fn" doc:"the function to call, with the arguments by name"`
 	naming
-	Params       value.Dict `arg:"params,optional" doc:"JSON Schema keywords to merge into each parameter, by its name"`
-	InputSchema  value.Dict `arg:"input_schema,optional" doc:"a whole JSON Schema for the arguments, in place of the inferred one"`
-	OutputSchema value.Dict `arg:"output_schema,optional" doc:"a JSON Schema that each result is checked against"`
-	ReadOnly     *bool      `arg:"read_only,optional" doc:"the tool changes nothing"`
-	Idempotent   *bool      `arg:"idempotent,optional" doc:"calling it again with the same arguments changes nothing more"`
-	Destructive  *bool      `arg:"destructive,optional" doc:"it may delete or overwrite"`
-	OpenWorld    *bool      `arg:"open_world,optional" doc:"it reaches outside, as a web search does"`
-	Timeout      *float64   `arg:"timeout,optional" doc:"seconds that a call may take, in place of --timeout"`
+	Params       value.Dict  `arg:"params,optional" doc:"JSON Schema keywords to merge into each parameter, by its name"`
+	InputSchema  value.Dict  `arg:"input_schema,optional" doc:"a whole JSON Schema for the arguments, in place of the inferred one"`
+	OutputSchema value.Value `arg:"output_schema,optional" type:"dict | str" doc:"a JSON Schema that each result is checked against, or in Lua the name of a ---@class"`
+	ReadOnly     *bool       `arg:"read_only,optional" doc:"the tool changes nothing"`
+	Idempotent   *bool       `arg:"idempotent,optional" doc:"calling it again with the same arguments changes nothing more"`
+	Destructive  *bool       `arg:"destructive,optional" doc:"it may delete or overwrite"`
+	OpenWorld    *bool       `arg:"open_world,optional" doc:"it reaches outside, as a web search does"`
+	Timeout      *float64    `arg:"timeout,optional" doc:"seconds that a call may take, in place of --timeout"`
 }
 
 func toolFunc() *builtin.Func {
@@ -71,7 +71,7 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 		return nil, err
 	}
 	if a.OutputSchema != nil {
-		if tool.Output, err = schema.Compile(a.OutputSchema); err != nil {
+		if tool.Output, err = outputSchema(a.Fn, a.OutputSchema); err != nil {
 			return nil, value.AtKey(err, "output_schema")
 		}
 		tool.OutputSchema = tool.Output.JSON

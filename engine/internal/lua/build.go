@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"context"
 	"fmt"
 	"math/big"
 
@@ -11,8 +12,8 @@ import (
 )
 
 // lua converts a value for the script. Null is nil, and the script's own values
-// come back as themselves.
-func (in *interpreter) lua(v value.Value) (lua.LValue, error) {
+// come back as themselves. It stops when ctx does.
+func (in *interpreter) lua(ctx context.Context, v value.Value) (lua.LValue, error) {
 	switch v := v.(type) {
 	case nil, value.Null:
 		return lua.LNil, nil
@@ -29,7 +30,7 @@ func (in *interpreter) lua(v value.Value) (lua.LValue, error) {
 			return v.LTable, nil
 		}
 	}
-	b := builder{in: in}
+	b := builder{in: in, ctx: ctx}
 	if err := b.build(v); err != nil {
 		return nil, err
 	}
@@ -51,6 +52,8 @@ func tooPrecise(digits string) error {
 // are known, so that it has the right size.
 type builder struct {
 	in     *interpreter
+	ctx    context.Context
+	added  int
 	fields []field // the members of every open container
 	open   []container
 	key    string
@@ -99,6 +102,9 @@ func (b *builder) build(v value.Value) error {
 
 func (b *builder) add(v lua.LValue) error {
 	b.fields = append(b.fields, field{b.key, v})
+	if b.added++; b.added%1024 == 0 {
+		return b.ctx.Err()
+	}
 	return nil
 }
 

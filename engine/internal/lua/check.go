@@ -10,6 +10,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/lua/luadoc"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
@@ -23,9 +24,10 @@ type checker struct {
 	assigned map[string]bool
 	probed   map[string]bool // the file asks whether it exists
 	// open is set when code that is not in sight may define names.
-	open  bool
-	known []string // what a misspelt name may have meant
-	found []*builtin.Error
+	open     bool
+	known    []string // what a misspelt name may have meant
+	compared int      // how many pairs of names, in search of that
+	found    []*builtin.Error
 }
 
 func check(file script.File, modules []*builtin.Module, peers ...script.File) []*builtin.Error {
@@ -94,13 +96,25 @@ func (ch *checker) gatherKnown() {
 		undefined[g.Name] = !ch.assigned[g.Name]
 	}
 	words := slices.DeleteFunc(ch.src.scanned().Names(), func(name string) bool { return undefined[name] })
-	ch.known = slices.Concat(words, namesIn(ch.in.globals), []string{"true", "false", "nil"})
+	// A module that was added later must not make a name look misspelt, as bit would jit.
+	globals := slices.DeleteFunc(namesIn(ch.in.globals), func(name string) bool { return ch.in.loader.fallbacks[name] != nil })
+	ch.known = slices.Concat(words, globals, []string{"true", "false", "nil"})
+}
+
+// candidates returns the known names until that has cost enough. Comparing every
+// undefined name with every other would take quadratic time.
+func (ch *checker) candidates() []string {
+	if ch.compared > limits.LuaHintComparisons {
+		return nil
+	}
+	ch.compared += len(ch.known)
+	return ch.known
 }
 
 func (ch *checker) inspect(g lua51.Global, use luadoc.Use) {
 	switch defined := ch.in.globals.RawGetString(g.Name).(type) {
 	case *lua.LNilType:
-		hint := undefinedHint(ch.src, g, ch.known)
+		hint := undefinedHint(ch.src, g, ch.candidates())
 		if hint != "" || !ch.open && !ch.probed[g.Name] {
 			ch.report(use.At, fmt.Sprintf("undefined: %s%s", g.Name, hint))
 		}

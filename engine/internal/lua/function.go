@@ -31,10 +31,19 @@ func (f function) Signature() builtin.Signature {
 	return f.in.signature(f.Proto)
 }
 
+// Record makes a function a builtin.RecordFinder.
+func (f function) Record(name string) (*builtin.Annotation, error) {
+	file := f.in.loader.main.Name
+	if !f.IsG && f.in.sources[f.Proto.SourceName] != nil {
+		file = f.Proto.SourceName
+	}
+	return f.in.sources[file].scanned().Record(name)
+}
+
 func (f function) Call(c *builtin.Call, args ...value.Value) (value.Value, error) {
 	converted := make([]lua.LValue, 0, usualArguments)
 	for i, arg := range args {
-		v, err := f.in.lua(arg)
+		v, err := f.in.lua(c, arg)
 		if err != nil {
 			return nil, value.AtKey(err, f.paramName(i))
 		}
@@ -47,7 +56,7 @@ func (f function) CallNamed(c *builtin.Call, args value.Dict) (value.Value, erro
 	converted := make([]lua.LValue, 0, usualArguments)
 	for i := range f.paramCount() {
 		name := f.paramName(i)
-		v, err := f.in.lua(args.Get(name))
+		v, err := f.in.lua(c, args.Get(name))
 		if err != nil {
 			return nil, value.AtKey(err, name)
 		}

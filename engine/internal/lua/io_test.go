@@ -123,7 +123,7 @@ func TestEveryWayOutIsKnown(t *testing.T) {
 	runExamples(t, nil, backend.Grants{}, []example{
 		{fmt.Sprintf(list, "io"), `"close flush input lines open output popen read stderr stdin stdout tmpfile type write"`},
 		{fmt.Sprintf(list, "os"), `"clock date difftime execute exit getenv remove rename time tmpname"`},
-		{fmt.Sprintf(list, "package"), `"loaded path preload"`},
-		{fmt.Sprintf(list, "debug"), `"traceback"`},
+		{fmt.Sprintf(list, "package"), `"config cpath loaded path preload"`},
+		{fmt.Sprintf(list, "debug"), `"gethook getinfo getmetatable sethook setmetatable traceback"`},
 	})
 }

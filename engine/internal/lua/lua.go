@@ -36,6 +36,9 @@ type interpreter struct {
 
 // newInterpreter makes a script's globals. s is nil when nothing will run.
 func newInterpreter(s *builtin.Script, main script.File, env script.Environment) (*interpreter, error) {
+	if err := lua51.CheckVM(); err != nil {
+		return nil, err
+	}
 	state := lua51.NewState()
 	in := &interpreter{state: state, main: state.L, globals: state.L.G.Global, sources: map[string]*source{}}
 	in.listMeta = in.newOrigin(&origin{kind: value.KindList})

@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"context"
 	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
@@ -45,7 +46,7 @@ func (in *interpreter) constant(s *builtin.Script, constant builtin.Constant) (l
 	if s == nil {
 		return in.null, nil
 	}
-	v, err := in.lua(constant.Get(s))
+	v, err := in.lua(context.Background(), constant.Get(s))
 	if v == lua.LNil {
 		return in.null, nil
 	}
@@ -64,7 +65,7 @@ func (in *interpreter) adoptModules() {
 	in.modules = map[*lua.LTable]string{}
 	for _, name := range namesIn(in.globals) {
 		if t, ok := in.globals.RawGetString(name).(*lua.LTable); ok {
-			in.loader.loaded.RawSetString(name, t)
+			in.loader.offer(name, t)
 			if t != in.globals {
 				in.modules[t], t.Metatable = name, meta
 			}
@@ -93,7 +94,7 @@ func (in *interpreter) invoke(l *lua.LState, first int, f *builtin.Func, name st
 		results = value.Tuple{result}
 	}
 	for _, result := range results {
-		v, err := in.lua(result)
+		v, err := in.lua(c, result)
 		if err != nil {
 			return raisef(l, "%s: %w", name, err)
 		}

@@ -56,7 +56,7 @@ func (in *interpreter) objectMember(l *lua.LState) int {
 	o, name := checkObject(l), lua.LVAsString(l.Get(2))
 	for _, attr := range o.Type.Attrs {
 		if attr.Name == name {
-			v, err := in.lua(attr.Get(o.Receiver))
+			v, err := in.lua(callOf(l), attr.Get(o.Receiver))
 			if err != nil {
 				return raise(l, value.AtKey(err, name))
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -22,6 +23,8 @@ type loader struct {
 	main            script.File
 	open            func(from script.File, name string) (script.File, error)
 	library, loaded *lua.LTable // package and package.loaded
+	// fallbacks are the builtin modules that a script's own file of that name hides.
+	fallbacks map[string]*lua.LTable
 	// A library may wait while it loads, and another call then ask for it.
 	loading map[string]*loading
 	awaited map[*builtin.Call]*loading
@@ -36,13 +39,27 @@ func (in *interpreter) openLoader(main script.File, env script.Environment) {
 	in.loader = loader{
 		in: in, main: main, open: env.Open,
 		library: in.library("package", 3), loaded: in.main.CreateTable(0, 32),
-		loading: map[string]*loading{}, awaited: map[*builtin.Call]*loading{},
+		fallbacks: map[string]*lua.LTable{}, loading: map[string]*loading{}, awaited: map[*builtin.Call]*loading{},
 	}
 	ld := &in.loader
 	ld.library.RawSetString("loaded", ld.loaded)
 	ld.library.RawSetString("preload", in.newTable())
+	ld.library.RawSetString("config", lua.LString(string(filepath.Separator)+"\n;\n?\n!\n-"))
+	ld.library.RawSetString("cpath", lua.LString(""))
 	ld.library.RawSetString("path", lua.LString("?.lua;?/init.lua"))
 	in.register(in.globals, member{"require", ld.require}, member{"dofile", ld.dofile}, member{"loadfile", ld.loadfile})
+}
+
+// offer lets require find a builtin module. The list is closed: a module that
+// is added later must not take the place of a file that scripts already load.
+func (ld *loader) offer(name string, module *lua.LTable) {
+	const hideFiles = " _G base64 coroutine crypto csv debug env exec fs html http io json log math mcp os package re sql " +
+		"store string strings table test time toml utf8 yaml "
+	if strings.Contains(hideFiles, " "+name+" ") {
+		ld.loaded.RawSetString(name, module)
+	} else {
+		ld.fallbacks[name] = module
+	}
 }
 
 func (ld *loader) require(l *lua.LState) int {
@@ -55,6 +72,10 @@ func (ld *loader) require(l *lua.LState) int {
 	}
 	paths := ld.pathsFor(name)
 	file, nearCaller, err := ld.find(l, paths)
+	if module := ld.fallbacks[name]; module != nil && errors.Is(err, fs.ErrNotExist) {
+		ld.loaded.RawSetString(name, module)
+		return push(l, module)
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return raisef(l, "require: module %q not found%s\nlooked next to the script for %s",
 			name, suggest.Hint(name, namesIn(ld.loaded)), strings.Join(paths, ", "))

@@ -2,6 +2,8 @@ package lua
 
 import (
 	"errors"
+	"maps"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -18,11 +20,13 @@ type source struct {
 	script.File
 	chunk *lua51.Chunk
 	scan  *luadoc.Source
+	peers func() []*luadoc.Source
 }
 
 func (s *source) scanned() *luadoc.Source {
 	if s.scan == nil {
 		s.scan = luadoc.Scan(s.Name, s.Text)
+		s.scan.Peers = s.peers
 	}
 	return s.scan
 }
@@ -38,8 +42,16 @@ func (in *interpreter) compile(file script.File) (*source, *builtin.Error) {
 			At:      backend.Position{File: file.Name, Line: syntax.Line, Col: syntax.Column},
 		}
 	}
-	in.sources[file.Name] = &source{File: file, chunk: chunk}
+	in.sources[file.Name] = &source{File: file, chunk: chunk, peers: in.scannedSources}
 	return in.sources[file.Name], nil
+}
+
+// scannedSources returns the served file and the libraries that it has loaded.
+func (in *interpreter) scannedSources() (all []*luadoc.Source) {
+	for _, name := range slices.Sorted(maps.Keys(in.sources)) {
+		all = append(all, in.sources[name].scanned())
+	}
+	return all
 }
 
 // position adds a column to what the interpreter knows: that of the first of

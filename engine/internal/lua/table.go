@@ -44,7 +44,7 @@ func (t table) Items() []value.Value {
 // classify returns a table's kind, and the items of a list.
 func (in *interpreter) classify(t *lua.LTable) (value.Kind, []lua.LValue) {
 	p := lua51.PartsOf(t)
-	if len(p.Named) > 0 {
+	if len(p.Named) > 0 || lua51.Settle(t) {
 		return value.KindDict, nil
 	}
 	if len(p.Other) > 0 {
@@ -140,7 +140,7 @@ func (w *walker) list(items []lua.LValue) error {
 }
 
 func (w *walker) dict(t *lua.LTable) error {
-	if p := lua51.PartsOf(t); len(p.Other) > 0 || slices.ContainsFunc(p.Array, func(v lua.LValue) bool { return v != lua.LNil }) {
+	if p := lua51.PartsOf(t); len(p.Other) > 0 || lua51.Settle(t) || slices.ContainsFunc(p.Array, func(v lua.LValue) bool { return v != lua.LNil }) {
 		if strict, ok := w.sink.(value.StrictSink); ok {
 			return strict.KeyIsNotString()
 		}
@@ -180,11 +180,9 @@ func (in *interpreter) eachField(t *lua.LTable, visit func(key string, v lua.LVa
 			}
 		}
 	}
-	for i, v := range p.Array {
-		if v != lua.LNil {
-			if err := visitOther(t, lua.LNumber(i+1), v, visit); err != nil {
-				return err
-			}
+	for i, v := range lua51.Items(t) {
+		if err := visitOther(t, lua.LNumber(i), v, visit); err != nil {
+			return err
 		}
 	}
 	for _, key := range p.Keys() {

@@ -22,6 +22,11 @@ type Function interface {
 	Signature() Signature
 }
 
+// A RecordFinder is a Function whose language names a record by a string.
+type RecordFinder interface {
+	Record(name string) (*Annotation, error)
+}
+
 // A Signature is what a function's source says about it.
 type Signature struct {
 	Name   string // "" for an anonymous function

@@ -14,7 +14,8 @@ func (s *State) openLibraries() {
 	globals.RawSetString("_VERSION", lua.LString("Lua 5.1"))
 	s.openBase()
 	s.library("coroutine", coroutineFunctions())
-	s.library("debug", []function{{"traceback", debugTraceback}})
+	s.openDebug()
+	s.openBit()
 	s.openTable()
 	s.openString()
 	s.openMath()
@@ -30,14 +31,14 @@ func (s *State) openBase() {
 		{"collectgarbage", baseCollectGarbage},
 		{"error", baseError},
 		{"getfenv", baseGetfenv},
-		{"getmetatable", func(l *lua.LState) int { return push(l, l.GetMetatable(checkAny(l, 1))) }},
+		{"getmetatable", baseGetMetatable},
 		{"ipairs", func(l *lua.LState) int { return push(l, nextIndex, checkTable(l, 1), lua.LNumber(0)) }},
 		{"load", baseLoad},
 		{"loadstring", baseLoad},
 		{"pairs", func(l *lua.LState) int { return basePairs(l, next) }},
 		{"pcall", basePcall},
 		{"rawequal", func(l *lua.LState) int { return push(l, lua.LBool(checkAny(l, 1) == checkAny(l, 2))) }},
-		{"rawget", func(l *lua.LState) int { return push(l, checkTable(l, 1).RawGet(checkAny(l, 2))) }},
+		{"rawget", baseRawGet},
 		{"rawlen", baseRawLen},
 		{"rawset", baseRawSet},
 		{"select", baseSelect},
@@ -99,8 +100,16 @@ func baseRawLen(l *lua.LState) int {
 	return pushInt(l, Len(checkTable(l, 1)))
 }
 
+func baseRawGet(l *lua.LState) int {
+	table, key := checkTable(l, 1), checkAny(l, 2)
+	if index := arrayIndex(key); index > 0 {
+		return push(l, At(table, index))
+	}
+	return push(l, table.RawGet(key))
+}
+
 func baseRawSet(l *lua.LState) int {
-	l.RawSet(checkTable(l, 1), checkAny(l, 2), checkAny(l, 3))
+	rawSet(l, checkTable(l, 1), checkAny(l, 2), checkAny(l, 3))
 	return push(l, l.Get(1))
 }
 
@@ -119,16 +128,34 @@ func baseSelect(l *lua.LState) int {
 	return max(0, count-first+1)
 }
 
-func baseSetMetatable(l *lua.LState) int {
-	table, metatable := checkTable(l, 1), l.Get(2)
-	if l.GetTop() < 2 || metatable != lua.LNil && metatable.Type() != lua.LTTable {
-		badArgument(l, 2, "nil or table expected")
+func baseGetMetatable(l *lua.LState) int {
+	if table, ok := l.Get(1).(*lua.LTable); ok && sparseOf(table) != nil {
+		return push(l, lua.LNil)
 	}
+	return push(l, l.GetMetatable(checkAny(l, 1)))
+}
+
+func baseSetMetatable(l *lua.LState) int {
+	table, metatable := checkTable(l, 1), checkMetatable(l)
 	if l.GetMetaField(table, "__metatable") != lua.LNil {
 		fail(l, "cannot change a protected metatable")
 	}
-	table.Metatable = metatable
+	setMetatable(table, metatable)
 	return push(l, table)
+}
+
+func checkMetatable(l *lua.LState) lua.LValue {
+	if l.GetTop() < 2 || l.Get(2) != lua.LNil && l.Get(2).Type() != lua.LTTable {
+		badArgument(l, 2, "nil or table expected")
+	}
+	return l.Get(2)
+}
+
+func setMetatable(table *lua.LTable, metatable lua.LValue) {
+	if metatable != lua.LNil || sparseOf(table) == nil {
+		makeDense(table)
+		table.Metatable = metatable
+	}
 }
 
 func baseToNumber(l *lua.LState) int {

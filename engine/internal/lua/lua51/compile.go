@@ -17,7 +17,7 @@ type (
 
 // Compile translates a script. Its error is always a *SyntaxError.
 func Compile(source, name string) (*Chunk, error) {
-	return compile.Compile(source, name, operators())
+	return compile.Compile(source, name, operators(), func() {})
 }
 
 // Params returns the names of a Lua function's parameters, without "...".

@@ -23,6 +23,7 @@ func (c conversion) has(flag byte) bool { return strings.IndexByte(c.flags, flag
 func stringFormat(l *lua.LState) int {
 	var out boundedText
 	for format, arg := checkString(l, 1), 1; ; {
+		pace(l, out.Len()+1)
 		plain, rest, found := strings.Cut(format, "%")
 		out.add(plain)
 		if !found {
@@ -79,7 +80,7 @@ func (c conversion) apply(l *lua.LState, arg int) string {
 		return c.float(checkNumber(l, arg))
 	case 'q':
 		if text, ok := asString(l.Get(arg)); ok {
-			return quote(text)
+			return quote(l, text)
 		}
 		if kind := l.Get(arg).Type(); kind != lua.LTNil && kind != lua.LTBool {
 			wrongType(l, arg, "string")
@@ -189,10 +190,11 @@ func general(size float64, significant int, keepZeros bool) string {
 	return scientific
 }
 
-func quote(text string) string {
+func quote(l *lua.LState, text string) string {
 	checkStringSize(len(text))
 	quoted := append(make([]byte, 0, len(text)+2), '"')
 	for i := range len(text) {
+		pace(l, i+1)
 		switch c := text[i]; c {
 		case '"', '\\', '\n':
 			quoted = append(quoted, '\\', c)

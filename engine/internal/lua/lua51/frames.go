@@ -3,7 +3,6 @@ package lua51
 import (
 	"fmt"
 	"iter"
-	"reflect"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -31,20 +30,11 @@ type frame struct {
 }
 
 // frames yields the running functions, innermost first, through every pcall.
-// It reads gopher-lua's private frames, because GetStack gives no instruction,
-// takes quadratic time and returns the wrong frame after a tail call.
 func (t *thread) frames() iter.Seq[frame] {
 	return func(yield func(frame) bool) {
 		for on := t; on != nil; on = on.parent {
-			next := reflect.ValueOf(on.l).Elem().FieldByName("currentFrame")
-			for ; !next.IsNil(); next = next.Elem().FieldByName("Parent") {
-				f := next.Elem()
-				if !yield(frame{
-					l:         on.l,
-					fn:        (*lua.LFunction)(f.FieldByName("Fn").UnsafePointer()),
-					pc:        max(0, int(f.FieldByName("Pc").Int())-1),
-					tailCalls: int(f.FieldByName("TailCall").Int()),
-				}) {
+			for f := range framesOn(on.l) {
+				if !yield(f) {
 					return
 				}
 			}
@@ -65,6 +55,12 @@ func (t *thread) frameAt(level int) (frame, bool) {
 }
 
 func (f frame) line() int { return f.fn.Proto.DbgSourcePositions[f.pc] }
+
+// calls reports whether the running instruction of a Lua function is a call.
+func (f frame) calls() bool {
+	opcode := int(f.fn.Proto.Code[f.pc] >> 26)
+	return opcode == lua.OP_CALL || opcode == lua.OP_TAILCALL
+}
 
 // where is the prefix that Lua gives a message raised at a level.
 func (t *thread) where(level int) string {

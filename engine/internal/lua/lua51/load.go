@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/compile"
 )
 
 // baseLoad is 5.3's load, which also covers 5.1's load and loadstring.
@@ -17,7 +19,7 @@ func baseLoad(l *lua.LState) int {
 	} else {
 		source = readPieces(l, checkFunction(l, 1))
 	}
-	chunk, err := Compile(source, chunkName(optString(l, 2, name)))
+	chunk, err := compile.Compile(source, chunkName(optString(l, 2, name)), operators(), threadOf(l).checkCancelled)
 	if err != nil {
 		return push(l, lua.LNil, lua.LString(err.Error()))
 	}

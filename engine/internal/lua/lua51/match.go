@@ -131,6 +131,7 @@ func stringGsub(l *lua.LState) int {
 
 func (s *search) expand(out *boundedText, template string) {
 	for {
+		s.Spend(1)
 		plain, rest, found := strings.Cut(template, "%")
 		out.add(plain)
 		switch {

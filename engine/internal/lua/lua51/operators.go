@@ -25,6 +25,7 @@ func operators() *compile.Operators {
 		compile.ShiftRight:  bitwise("__shr", func(a, b int64) int64 { return shiftLeft(a, -b) }),
 		compile.ForBounds:   forBounds,
 		compile.Record:      record,
+		compile.BeforeStore: beforeStore,
 	} {
 		table[operator] = &lua.LFunction{IsG: true, GFunction: run}
 	}

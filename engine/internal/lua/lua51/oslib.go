@@ -92,6 +92,7 @@ func osDate(l *lua.LState) int {
 func strftime(l *lua.LState, format string, t time.Time) string {
 	var out boundedText
 	for {
+		threadOf(l).checkCancelled()
 		plain, rest, found := strings.Cut(format, "%")
 		out.add(plain)
 		if !found {

@@ -1,7 +1,6 @@
 package lua51
 
 import (
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -27,14 +26,14 @@ func (s *State) openString() {
 		{"gmatch", stringGmatch},
 		{"gsub", stringGsub},
 		{"len", func(l *lua.LState) int { return pushInt(l, len(checkString(l, 1))) }},
-		{"lower", func(l *lua.LState) int { return pushString(l, swapCase(checkString(l, 1), lexical.IsUpper)) }},
+		{"lower", func(l *lua.LState) int { return pushString(l, swapCase(l, lexical.IsUpper)) }},
 		{"match", stringMatch},
 		{"rep", stringRep},
 		{"reverse", stringReverse},
 		{"sub", func(l *lua.LState) int {
 			return pushString(l, slice(checkString(l, 1), checkInt(l, 2), optInt(l, 3, -1)))
 		}},
-		{"upper", func(l *lua.LState) int { return pushString(l, swapCase(checkString(l, 1), lexical.IsLower)) }},
+		{"upper", func(l *lua.LState) int { return pushString(l, swapCase(l, lexical.IsLower)) }},
 	})
 	metatable := s.L.CreateTable(0, 8)
 	metatable.RawSetString("__index", library)
@@ -81,9 +80,10 @@ func stringChar(l *lua.LState) int {
 }
 
 // swapCase changes ASCII letters only, so that other bytes stay as they are.
-func swapCase(text string, changes func(byte) bool) string {
-	swapped := []byte(text)
+func swapCase(l *lua.LState, changes func(byte) bool) string {
+	swapped := []byte(checkString(l, 1))
 	for i, c := range swapped {
+		pace(l, i+1)
 		if changes(c) {
 			swapped[i] ^= 'a' - 'A'
 		}
@@ -99,11 +99,24 @@ func stringRep(l *lua.LState) int {
 	count = min(count, limits.LuaStringBytes+2) // still too long, and the product cannot overflow
 	size := count*(len(text)+len(separator)) - len(separator)
 	checkStringSize(size)
-	return pushString(l, strings.Repeat(text+separator, count)[:size])
+	const pieceBytes = 1 << 20
+	unit := text + separator
+	piece := strings.Repeat(unit, min(count, 1+pieceBytes/len(unit)))
+	if len(piece) >= size {
+		return pushString(l, piece[:size])
+	}
+	var out strings.Builder
+	for out.Grow(size); out.Len() < size; out.WriteString(piece[:min(len(piece), size-out.Len())]) {
+		threadOf(l).checkCancelled()
+	}
+	return pushString(l, out.String())
 }
 
 func stringReverse(l *lua.LState) int {
 	text := []byte(checkString(l, 1))
-	slices.Reverse(text)
+	for i, j := 0, len(text)-1; i < j; i, j = i+1, j-1 {
+		pace(l, j)
+		text[i], text[j] = text[j], text[i]
+	}
 	return pushString(l, string(text))
 }

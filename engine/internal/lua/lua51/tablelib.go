@@ -23,7 +23,7 @@ func (s list) get(index int) lua.LValue {
 }
 
 func (s list) set(index int, value lua.LValue) {
-	if s.table.Metatable == lua.LNil {
+	if prepareStore(s.table, index); s.table.Metatable == lua.LNil {
 		s.table.RawSetInt(index, value)
 	} else {
 		s.l.SetTable(s.table, lua.LNumber(index), value)
@@ -173,8 +173,9 @@ func tableUnpack(l *lua.LState) int {
 }
 
 func tableMaxN(l *lua.LState) int {
-	highest := lua.LNumber(0)
-	checkTable(l, 1).ForEach(func(key, _ lua.LValue) {
+	table := checkTable(l, 1)
+	highest := lua.LNumber(sparseOf(table).highest())
+	table.ForEach(func(key, _ lua.LValue) {
 		if n, ok := key.(lua.LNumber); ok {
 			highest = max(highest, n)
 		}
@@ -213,13 +214,12 @@ func tableSort(l *lua.LState) int {
 	for i := range items.len() {
 		values = append(values, items.get(i+1))
 	}
-	comparisons := 0
+	t := threadOf(l)
 	sort.Slice(values, func(i, j int) bool {
-		comparisons++
-		pace(l, comparisons)
+		t.checkCancelled() // one comparison of long strings takes a while
 		return less(values[i], values[j])
 	})
-	for i, value := range values {
+	for i, value := range values { // with no look at the call, which would leave some items twice
 		items.set(i+1, value)
 	}
 	return 0

@@ -91,6 +91,7 @@ func utf8Len(l *lua.LState) int {
 	}
 	count := 0
 	for offset := first - 1; offset < last; count++ {
+		pace(l, count+1)
 		_, size, valid := decodeAt(text, offset)
 		if !valid {
 			return push(l, lua.LNil) + pushInt(l, offset+1)
@@ -119,10 +120,12 @@ func utf8Offset(l *lua.LState) int {
 	}
 	settle(-1)
 	for ; count < 0 && offset > 0; count++ {
+		pace(l, count)
 		offset--
 		settle(-1)
 	}
 	for ; count > 1 && offset < len(text); count-- {
+		pace(l, count)
 		offset++
 		settle(1)
 	}

@@ -100,7 +100,7 @@ func prose(lines []string) string {
 }
 
 // Doc returns the comment that opens the file, but for any part of it that is
-// the doc comment of a function.
+// the doc comment of a function or of a record.
 func (s *Source) Doc() string {
 	end := 0
 	for end < len(s.comments) && (len(s.tokens) == 0 || s.comments[end].offset < s.tokens[0].offset) &&
@@ -114,8 +114,16 @@ func (s *Source) Doc() string {
 			block = block[:end-len(s.docAbove(next))]
 		}
 	}
+	lines := linesOf(block)
+	has := func(want string) int {
+		return slices.IndexFunc(lines, func(l commentLine) bool { tag, _ := l.tag(); return tag == want })
+	}
+	if class := has("class"); class >= 0 && has("field") > class {
+		first := slices.IndexFunc(block, token.isDoc)
+		lines = linesOf(block[:max(0, first)])
+	}
 	var text []string
-	for _, line := range linesOf(block) {
+	for _, line := range lines {
 		if tag, _ := line.tag(); tag == "" {
 			text = append(text, line.text)
 		}

@@ -58,7 +58,7 @@ func TestParamTypes(t *testing.T) {
 		`x string|integer`:       `t.lua:7:20: a parameter has one type, since some hosts refuse a choice of several`,
 		`x table<string`:         `t.lua:7:25: the type lacks a "," here`,
 		`x "a`:                   `t.lua:7:13: the quote is not closed`,
-		`x Loop`:                 `t.lua:5:16: the type is nested deeper than 512 levels`,
+		`x Loop`:                 `t.lua:5:16: the type Loop contains itself`,
 		`x table<integer, any>`:  `t.lua:7:19: the keys of a JSON object are strings; write table<string, T>, or T[] for a list`,
 		`contu integer how many`: `t.lua:7:11: @param "contu" names no parameter of the function; did you mean "count"?`,
 	} {

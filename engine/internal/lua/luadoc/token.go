@@ -10,10 +10,15 @@ import (
 
 // A Source is a scanned file. Scanning never fails: the compiler finds the errors.
 type Source struct {
+	// Peers returns the other files whose aliases and classes this one may name. It may be nil.
+	Peers func() []*Source
+
 	name, text string
 	tokens     []token
-	comments   []token  // those that start their line
-	functions  []header // see headers
+	comments   []token                 // those that start their line
+	functions  []header                // see headers
+	declared   map[string]*declaration // see declarations
+	locals     map[string][]int        // see LocalAfter
 }
 
 type token struct {

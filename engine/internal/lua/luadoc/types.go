@@ -12,13 +12,14 @@ import (
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
-const typeHelp = `write ---@param name type text, where type is string, integer, number, boolean, table, any, T[], table<string, T> or "a"|"b"`
+const typeHelp = `write ---@param name type text, where type is string, integer, number, boolean, table, any, T[], table<string, T>, {name: T}, a ---@class or "a"|"b"`
 
 // A luaType is a type in the notation of the Lua language server.
 type luaType struct {
 	annotation *builtin.Annotation // nil for any and for nil
 	optional   bool
 	any        bool
+	parts      int // how many types and fields are inside it, written out
 }
 
 // A typeReader reads a type from the start of a comment line. It keeps the
@@ -32,10 +33,18 @@ type typeReader struct {
 }
 
 func (r *typeReader) fail(at commentLine, format string, args ...any) luaType {
+	return r.failWith(at, typeHelp, format, args...)
+}
+
+func (r *typeReader) failWith(at commentLine, wayOut, format string, args ...any) luaType {
 	if r.err == nil {
-		r.err = r.source.errorAt(at, fmt.Sprintf(format, args...)+"\n"+typeHelp)
+		r.err = r.source.errorAt(at, fmt.Sprintf(format, args...)+"\n"+wayOut)
 	}
 	return luaType{}
+}
+
+func (r *typeReader) tooDeep() luaType {
+	return r.fail(r.rest, "the type is nested deeper than %d levels", limits.NestingDepth)
 }
 
 func (r *typeReader) advance(n int) {
@@ -75,7 +84,7 @@ func (r *typeReader) doc() string {
 
 func (r *typeReader) union() luaType {
 	if r.depth++; r.depth > limits.NestingDepth {
-		return r.fail(r.rest, "the type is nested deeper than %d levels", limits.NestingDepth)
+		return r.tooDeep()
 	}
 	defer func() { r.depth-- }()
 	t := r.suffixed()
@@ -99,17 +108,17 @@ func (r *typeReader) choiceLine(t luaType, line commentLine) luaType {
 
 // merge is the union of two types, which must fit one JSON type.
 func (r *typeReader) merge(at commentLine, a, b luaType) luaType {
-	both := luaType{optional: a.optional || b.optional, any: a.any || b.any}
+	both := luaType{optional: a.optional || b.optional, any: a.any || b.any, parts: max(a.parts, b.parts)}
 	x, y := a.annotation, b.annotation
 	switch {
 	case both.any:
 	case x == nil:
 		both.annotation = y
-	case y == nil:
+	case y == nil || x == y:
 		both.annotation = x
 	case isNumeric(x) && isNumeric(y) && x.JSON != y.JSON:
 		both.annotation = &builtin.Annotation{JSON: "number", Enum: choices(x, y)}
-	case x.JSON == y.JSON && x.Elem == nil && y.Elem == nil:
+	case x.JSON == y.JSON && x.Elem == nil && y.Elem == nil && x.Fields == nil && y.Fields == nil:
 		both.annotation = &builtin.Annotation{JSON: x.JSON, Enum: choices(x, y)}
 	default:
 		return r.fail(at, "a parameter has one type, since some hosts refuse a choice of several")
@@ -125,7 +134,7 @@ func choices(a, b *builtin.Annotation) []value.Value {
 	}
 	all := slices.Clip(a.Enum)
 	for _, choice := range b.Enum {
-		if !slices.Contains(all, choice) {
+		if !slices.Contains(a.Enum, choice) {
 			all = append(all, choice)
 		}
 	}
@@ -137,9 +146,9 @@ func (r *typeReader) suffixed() luaType {
 	for depth := r.depth; !r.spaced && r.err == nil; depth++ {
 		switch {
 		case depth > limits.NestingDepth:
-			return r.fail(r.rest, "the type is nested deeper than %d levels", limits.NestingDepth)
+			return r.tooDeep()
 		case r.take("[]"):
-			t = luaType{annotation: &builtin.Annotation{JSON: "array", Elem: t.annotation}}
+			t = luaType{annotation: &builtin.Annotation{JSON: "array", Elem: t.annotation}, parts: 1 + t.parts}
 		case r.take("?"):
 			t.optional = true
 		default:
@@ -150,7 +159,7 @@ func (r *typeReader) suffixed() luaType {
 }
 
 func (r *typeReader) single() luaType {
-	text := r.rest.text
+	at, text := r.rest, r.rest.text
 	switch {
 	case r.take("("):
 		t := r.union()
@@ -162,8 +171,8 @@ func (r *typeReader) single() luaType {
 		return r.stringChoice()
 	case text[0] == '-' || '0' <= text[0] && text[0] <= '9':
 		return r.numberChoice()
-	case text[0] == '{':
-		return r.fail(r.rest, "a table's fields cannot be listed here; write table, and give their schema in params")
+	case r.take("{"):
+		return r.inline(at)
 	}
 	return r.named()
 }
@@ -204,6 +213,9 @@ func (r *typeReader) numberChoice() luaType {
 func (r *typeReader) named() luaType {
 	at := r.rest
 	name := at.text[:wordLength(at.text)]
+	if dotted := at.text[:nameLength(at.text)]; dotted != name && r.source.find(dotted) != nil {
+		name = dotted
+	}
 	r.advance(len(name))
 	switch name {
 	case "string", "integer", "number", "boolean":
@@ -217,13 +229,13 @@ func (r *typeReader) named() luaType {
 	case "table":
 		return r.table()
 	}
-	if t, ok := r.alias(name); ok {
-		return t
+	if d := r.source.find(name); d != nil {
+		return r.declared(at, name, d)
 	}
-	return r.fail(at, "unknown type %q%s", strings.Fields(name + " " + at.text)[0], typeHint(name))
+	return r.fail(at, "unknown type %q%s", strings.Fields(name + " " + at.text)[0], r.typeHint(name))
 }
 
-func typeHint(name string) string {
+func (r *typeReader) typeHint(name string) string {
 	habits := map[string]string{
 		"str": "string", "int": "integer", "float": "number", "double": "number", "bool": "boolean",
 		"list": "any[]", "array": "any[]", "dict": "table", "object": "table", "map": "table",
@@ -231,49 +243,20 @@ func typeHint(name string) string {
 	if meant, ok := habits[strings.ToLower(name)]; ok {
 		return fmt.Sprintf("; did you mean %q?", meant)
 	}
-	return suggest.Hint(name, []string{"string", "integer", "number", "boolean", "table", "any"})
+	return suggest.Hint(name, append([]string{"string", "integer", "number", "boolean", "table", "any"}, r.source.typeNames()...))
 }
 
 func (r *typeReader) table() luaType {
-	object := &builtin.Annotation{JSON: "object"}
+	var elem luaType
 	if !r.spaced && r.take("<") {
 		at := r.rest
 		key := r.union()
 		r.expect(",")
-		object.Elem = r.union().annotation
+		elem = r.union()
 		r.expect(">")
 		if key.annotation != nil && key.annotation.JSON != "string" {
 			return r.fail(at, "the keys of a JSON object are strings; write table<string, T>, or T[] for a list")
 		}
 	}
-	return luaType{annotation: object}
-}
-
-// alias reads the type that a ---@alias line of the file gives a name.
-func (r *typeReader) alias(name string) (luaType, bool) {
-	if name == "" {
-		return luaType{}, false
-	}
-	lines := linesOf(r.source.comments)
-	for i, line := range lines {
-		tag, rest := line.tag()
-		if tag != "alias" || rest.text[:wordLength(rest.text)] != name {
-			continue
-		}
-		inner := typeReader{source: r.source, rest: rest.skip(len(name)), depth: r.depth}
-		var t luaType
-		if inner.rest.text != "" {
-			t = inner.union()
-		}
-		for _, more := range continuation(lines[i+1:]) {
-			if more = more.skip(0); strings.HasPrefix(more.text, "|") && inner.err == nil {
-				t = inner.choiceLine(t, more)
-			}
-		}
-		if r.err == nil {
-			r.err = inner.err
-		}
-		return t, true
-	}
-	return luaType{}, false
+	return luaType{annotation: &builtin.Annotation{JSON: "object", Elem: elem.annotation}, parts: 1 + elem.parts}
 }

@@ -115,12 +115,20 @@ func (s *Source) Names() []string {
 // LocalAfter returns the first line after the given one that starts by
 // declaring name as a local, or 0.
 func (s *Source) LocalAfter(name string, line int) int {
-	_, first := s.onLine(line)
-	for i := first; i < len(s.tokens); i++ {
-		declares := s.at(i) == "local" && (s.at(i+1) == name || s.at(i+1) == "function" && s.at(i+2) == name)
-		if declares && s.column(s.tokens[i].offset) == 1 {
-			return s.tokens[i].line
+	if s.locals == nil {
+		s.locals = map[string][]int{}
+		for i, t := range s.tokens {
+			if t.text == "local" && (t.offset == 0 || s.text[t.offset-1] == '\n') {
+				declared := s.at(i + 1)
+				if declared == "function" {
+					declared = s.at(i + 2)
+				}
+				s.locals[declared] = append(s.locals[declared], t.line)
+			}
 		}
+	}
+	if i, _ := slices.BinarySearch(s.locals[name], line+1); i < len(s.locals[name]) {
+		return s.locals[name][i]
 	}
 	return 0
 }

@@ -57,8 +57,9 @@ const (
 	BitNot
 	ShiftLeft
 	ShiftRight
-	ForBounds // turns a numeric for's three values into numbers
-	Record    // makes a table from a userdata that holds its keys, and their values
+	ForBounds   // turns a numeric for's three values into numbers
+	Record      // makes a table from a userdata that holds its keys, and their values
+	BeforeStore // takes a table and a key that is about to be set
 	operatorCount
 )
 
@@ -69,8 +70,9 @@ type Operators [operatorCount]*lua.LFunction
 // an instruction, its callee's name and then a description of each operand.
 const Unnamed = "?"
 
-// Compile translates a script. Its error is always a *SyntaxError.
-func Compile(source, name string, operators *Operators) (chunk *Chunk, err error) {
+// Compile translates a script. Its error is always a *SyntaxError. pace is
+// called often, and may panic to end the work.
+func Compile(source, name string, operators *Operators, pace func()) (chunk *Chunk, err error) {
 	defer func() {
 		switch thrown := recover().(type) {
 		case nil:
@@ -80,9 +82,9 @@ func Compile(source, name string, operators *Operators) (chunk *Chunk, err error
 			panic(thrown)
 		}
 	}()
-	p := newParser(strings.TrimPrefix(source, "\ufeff"))
+	p := newParser(strings.TrimPrefix(source, "\ufeff"), pace)
 	main := p.chunk()
-	return &Chunk{Proto: generate(main, &unit{name, operators}).proto(), Globals: p.globals}, nil
+	return &Chunk{Proto: generate(main, &unit{name, operators, pace}).proto(), Globals: p.globals}, nil
 }
 
 // position is where a token starts. Columns count characters from 1.

@@ -217,6 +217,7 @@ func (g *generator) store(s slot, value int) {
 		}
 	case *index:
 		g.line = target.line
+		g.guardStore(s, target.key)
 		g.setField(s, value)
 		g.annotate(Unnamed, g.describe(target.table))
 	}

@@ -52,7 +52,7 @@ func (g *generator) constructor(c *constructor) {
 	for i, f := range c.fields {
 		switch {
 		case f.key != nil:
-			g.keyedField(table, f)
+			g.keyedField(table, f, items == 0)
 		case i == len(c.fields)-1 && isMultiple(f.value):
 			g.pushMultiple(f.value, all)
 			g.storeItems(table, 0, batch)
@@ -66,11 +66,14 @@ func (g *generator) constructor(c *constructor) {
 	}
 }
 
-func (g *generator) keyedField(table int, f field) {
+func (g *generator) keyedField(table int, f field, guarded bool) {
 	free, s := g.free, slot{table: table}
 	s.key, s.named = g.key(f.key)
 	value := g.operand(f.value)
 	g.line = f.line
+	if guarded { // list items go straight to the array, which must then be the whole of it
+		g.guardStore(s, f.key)
+	}
 	g.setField(s, value)
 	g.free = free
 }

@@ -21,6 +21,7 @@ const (
 type unit struct {
 	name      string
 	operators *Operators
+	pace      func()
 }
 
 // A generator writes one function. Its registers are a stack: the locals in
@@ -118,6 +119,7 @@ func protoWithNames(names []string) *lua.FunctionProto {
 }
 
 func (g *generator) word(word uint32) int {
+	g.pace()
 	g.code, g.lines = append(g.code, word), append(g.lines, g.line)
 	return len(g.code) - 1
 }

@@ -1,6 +1,10 @@
 package compile
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 func (p *parser) statement() action {
 	switch p.token.kind {
@@ -103,6 +107,7 @@ func (p *parser) forLoop() action {
 		if p.accept(",") {
 			loop.values[2] = p.expression()
 		}
+		loop.variables[3].counts = isSmall(loop.values[0]) && isSmall(loop.values[2])
 	} else {
 		for p.accept(",") {
 			loop.variables = append(loop.variables, p.newVariable())
@@ -145,7 +150,10 @@ func (p *parser) declaration() action {
 		d.variables = append(d.variables, v)
 	}
 	if p.accept("=") {
+		outer := p.makesEnv
+		p.makesEnv = outer || slices.ContainsFunc(d.variables, func(v *variable) bool { return v.name == env })
 		d.values = p.expressions()
+		p.makesEnv = outer
 	}
 	p.declare(d.variables...)
 	return d
@@ -191,8 +199,9 @@ func (p *parser) callOrAssignment() action {
 func (p *parser) markAssigned(target expression) {
 	switch target := target.(type) {
 	case *global:
-		if target.name == "_ENV" {
-			p.previous.fail(envHint, "_ENV is not supported")
+		// Libraries write _ENV = nil to forbid themselves globals, which they then do not use.
+		if target.name == env && p.token.kind != "nil" {
+			p.previous.fail("write local _ENV = ...", "only a local _ENV can be set")
 		}
 		p.globals[target.mention].Assigned = true
 	case *local:

@@ -3,6 +3,8 @@ package compile
 import (
 	"slices"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
@@ -13,6 +15,8 @@ type parser struct {
 	depth    int
 	globals  []Global
 	scope    *functionScope
+	pace     func()
+	makesEnv bool // the values of `local _ENV = …` are being read
 }
 
 type functionScope struct {
@@ -23,8 +27,8 @@ type functionScope struct {
 	jumps    []*jump // gotos whose label is not known yet
 }
 
-func newParser(source string) *parser {
-	p := &parser{lexer: newLexer(source)}
+func newParser(source string, pace func()) *parser {
+	p := &parser{lexer: newLexer(source), pace: pace}
 	p.advance()
 	return p
 }
@@ -39,6 +43,7 @@ func (p *parser) chunk() *function {
 }
 
 func (p *parser) advance() token {
+	p.pace()
 	p.previous, p.token = p.token, p.lexer.next()
 	return p.previous
 }
@@ -122,16 +127,8 @@ func (p *parser) descend() {
 	}
 }
 
-const envHint = "use setfenv, or the fourth argument of load"
-
 // newVariable reads a local's name. It is not in scope until it is declared.
-func (p *parser) newVariable() *variable {
-	name := p.expect(nameToken)
-	if name.text == "_ENV" {
-		name.fail(envHint, "_ENV is not supported")
-	}
-	return &variable{name: name.text}
-}
+func (p *parser) newVariable() *variable { return &variable{name: p.expect(nameToken).text} }
 
 func (p *parser) declare(variables ...*variable) {
 	s := p.scope
@@ -144,14 +141,31 @@ func (p *parser) declare(variables ...*variable) {
 	}
 }
 
-func (p *parser) resolve(name token) expression {
+// env is the local that holds the globals where it is in scope, as in Lua 5.2.
+const env = "_ENV"
+
+func (p *parser) findLocal(name string) *local {
 	for s := p.scope; s != nil; s = s.outer {
 		for _, v := range slices.Backward(s.locals) {
-			if v.name == name.text {
+			if v.name == name {
 				v.captured = v.captured || s != p.scope
 				return &local{v}
 			}
 		}
+	}
+	return nil
+}
+
+func (p *parser) resolve(name token) expression {
+	if found := p.findLocal(name.text); found != nil {
+		return found
+	}
+	if globals := p.findLocal(env); globals != nil {
+		return &index{globals, &constant{lua.LString(name.text)}, name.line}
+	}
+	// Anywhere else it is nil, which tells libraries that this is Lua 5.1.
+	if name.text == env && p.makesEnv {
+		name.text = "_G"
 	}
 	p.globals = append(p.globals, Global{Name: name.text, Line: name.line, Column: name.column})
 	return &global{name.text, name.line, len(p.globals) - 1}

@@ -10,6 +10,7 @@ type variable struct {
 	register int
 	captured bool // an inner function uses it
 	constant bool
+	counts   bool // it is a for loop's, which starts small and takes small steps
 }
 
 type function struct {

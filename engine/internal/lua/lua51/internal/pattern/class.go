@@ -19,7 +19,7 @@ func (m *Matcher) classEnd(p int) int {
 			if c := m.Pattern[i]; c == '%' {
 				i++
 			} else if c == ']' && i > first {
-				m.spend(i - p)
+				m.Spend(i - p)
 				return i + 1
 			}
 		}

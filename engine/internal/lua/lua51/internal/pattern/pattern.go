@@ -83,7 +83,8 @@ func (m *Matcher) patternAt(p int) byte {
 	return 0
 }
 
-func (m *Matcher) spend(work int) {
+// Spend counts work, and lets the Host end a match that has done much.
+func (m *Matcher) Spend(work int) {
 	if m.work += work; m.work >= paceEvery {
 		m.work = 0
 		m.Host.Pace()
@@ -96,7 +97,7 @@ func (m *Matcher) match(s, p int) int {
 		m.Host.Malformed("pattern too complex")
 	}
 	for p < len(m.Pattern) && s != NoMatch {
-		m.spend(1)
+		m.Spend(1)
 		s, p = m.step(s, p)
 	}
 	m.depth--
@@ -160,7 +161,7 @@ func (m *Matcher) longest(class string, s, rest int) int {
 		last = len(m.Subject)
 	}
 	for m.holds(class, last) {
-		m.spend(len(class))
+		m.Spend(len(class))
 		last++
 	}
 	for ; last >= s; last-- {
@@ -173,6 +174,7 @@ func (m *Matcher) longest(class string, s, rest int) int {
 
 func (m *Matcher) shortest(class string, s, rest int) int {
 	for ; ; s++ {
+		m.Spend(len(class))
 		if end := m.match(s, rest); end != NoMatch || !m.holds(class, s) {
 			return end
 		}
@@ -220,7 +222,7 @@ func (m *Matcher) balanced(s, p int) int {
 		return NoMatch
 	}
 	for i, depth := s+1, 1; i < len(m.Subject); i++ {
-		m.spend(1)
+		m.Spend(1)
 		switch m.Subject[i] {
 		case closer:
 			if depth--; depth == 0 {
@@ -256,7 +258,7 @@ func (m *Matcher) backReference(s, number int) int {
 		m.Host.Malformed("invalid capture index")
 	}
 	c := m.Captures[number-1]
-	m.spend(c.End - c.Start)
+	m.Spend(c.End - c.Start)
 	if c.IsPosition || !strings.HasPrefix(m.Subject[s:], m.Subject[c.Start:c.End]) {
 		return NoMatch
 	}

@@ -1,0 +1,30 @@
+package mcp
+
+import (
+	"errors"
+
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+)
+
+// outputSchema compiles a JSON Schema, or the record that fn's source gives that name.
+func outputSchema(fn builtin.Function, given value.Value) (*schema.Schema, error) {
+	name, err := builtin.AsString(given)
+	if err != nil {
+		doc, err := builtin.AsDict(given)
+		if err != nil {
+			return nil, err
+		}
+		return schema.Compile(doc)
+	}
+	source, ok := fn.(builtin.RecordFinder)
+	if !ok {
+		return nil, errors.New("want a dict, got a string\nfor a record, write it as the function's return type: def f() -> Receipt")
+	}
+	record, err := source.Record(name)
+	if err != nil {
+		return nil, err
+	}
+	return schema.Output(record)
+}
