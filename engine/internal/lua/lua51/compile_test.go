@@ -37,7 +37,7 @@ func TestSyntaxErrors(t *testing.T) {
 		{"::a:: ::a::", "1:1", "defined twice", ""},
 		{"local k <const> = 1; k = 2", "1:24", "const variable 'k'", ""},
 		{"local f <close> = 1", "1:10", "<close> is not supported", "yourself"},
-		{"local _ENV = {}", "1:7", "_ENV", "setfenv"},
+		{"_ENV = {}", "1:6", "only a local _ENV", "local _ENV"},
 		{"function f() return ... end", "1:21", "outside a vararg function", ""},
 		{"x = " + strings.Repeat("(", 1e6), "1:204", "nest more than 200", ""},
 		{"x = a" + strings.Repeat("+a", 1e6), "1:10006", "more than 5000 operators", "split"},
