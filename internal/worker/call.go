@@ -11,8 +11,8 @@ import (
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
-// A call is a request as the server sees it. It implements backend.Running.
-type call struct {
+// A supervisedCall is a request as the server sees it. It implements backend.Running.
+type supervisedCall struct {
 	s       *Supervisor
 	id      uint64
 	method  backend.Method
@@ -46,11 +46,11 @@ const (
 )
 
 // wanted reports whether anybody still waits for the call's outcome.
-func (c *call) wanted() bool { return c.state <= parked }
+func (c *supervisedCall) wanted() bool { return c.state <= parked }
 
 // Start implements backend.Backend.
 func (s *Supervisor) Start(req *backend.Request, l backend.Listener) backend.Running {
-	c := &call{s: s, id: s.lastID.Add(1), method: req.Method, name: req.Name, listener: l}
+	c := &supervisedCall{s: s, id: s.lastID.Add(1), method: req.Method, name: req.Name, listener: l}
 	c.weight = s.weigh(req.Arguments)
 	c.request = link.EncodeRequest(c.id, req)
 	now := s.now()
@@ -87,7 +87,7 @@ func (s *Supervisor) timeoutOf(req *backend.Request) (_ time.Duration, setting s
 	return s.options.Timeout, "--timeout or the tool's timeout= option"
 }
 
-func (s *Supervisor) send(c *call, now instant) {
+func (s *Supervisor) send(c *supervisedCall, now instant) {
 	w := s.current
 	c.worker, c.deadline = w, min(c.deadline, now.add(c.timeout))
 	c.offset = w.process.To.Send(c.request)
@@ -101,7 +101,7 @@ func (s *Supervisor) sendWaiting() {
 		return
 	}
 	now, full := s.now(), false
-	s.waiting = slices.DeleteFunc(s.waiting, func(c *call) bool {
+	s.waiting = slices.DeleteFunc(s.waiting, func(c *supervisedCall) bool {
 		if !c.wanted() {
 			return true
 		}
@@ -114,10 +114,10 @@ func (s *Supervisor) sendWaiting() {
 }
 
 // requeue has a call that certainly ran nothing wait for another worker.
-func (s *Supervisor) requeue(c *call) {
+func (s *Supervisor) requeue(c *supervisedCall) {
 	c.become(active, c.latest)
 	c.worker = nil
-	at, _ := slices.BinarySearchFunc(s.waiting, c.id, func(other *call, id uint64) int { return cmp.Compare(other.id, id) })
+	at, _ := slices.BinarySearchFunc(s.waiting, c.id, func(other *supervisedCall, id uint64) int { return cmp.Compare(other.id, id) })
 	s.waiting = slices.Insert(s.waiting, at, c)
 }
 
@@ -133,7 +133,7 @@ func (s *Supervisor) failWaiting(why string) {
 // settleLost deals with the calls of a worker that has died. Only those that it
 // never read are tried again.
 func (s *Supervisor) settleLost(w *instance, unreadFrom int64) {
-	var lost []*call
+	var lost []*supervisedCall
 	for _, c := range w.calls {
 		switch s.arguments -= c.weight; {
 		case !c.wanted():
@@ -150,13 +150,13 @@ func (s *Supervisor) settleLost(w *instance, unreadFrom int64) {
 	}
 }
 
-func (s *Supervisor) fail(c *call, message string) {
+func (s *Supervisor) fail(c *supervisedCall, message string) {
 	s.stop(c)
 	s.later = append(s.later, func() { c.finish(backend.Outcome{Failure: &backend.Failure{Message: message}}) })
 }
 
 // stop gives up a call that is wanted, and has its worker stop it.
-func (s *Supervisor) stop(c *call) {
+func (s *Supervisor) stop(c *supervisedCall) {
 	c.request = link.Message{}
 	w := c.worker
 	if w == nil || w.calls[c.id] == nil {
@@ -169,7 +169,7 @@ func (s *Supervisor) stop(c *call) {
 }
 
 // Cancel implements backend.Running.
-func (c *call) Cancel() {
+func (c *supervisedCall) Cancel() {
 	c.s.mu.Lock()
 	defer c.s.unlock()
 	if c.wanted() {
@@ -178,7 +178,7 @@ func (c *call) Cancel() {
 }
 
 // Park implements backend.Running.
-func (c *call) Park() {
+func (c *supervisedCall) Park() {
 	c.s.mu.Lock()
 	defer c.s.unlock()
 	if c.state == active && c.worker != nil {
@@ -187,7 +187,7 @@ func (c *call) Park() {
 }
 
 // Answer implements backend.Running.
-func (c *call) Answer(answers []backend.Answer) {
+func (c *supervisedCall) Answer(answers []backend.Answer) {
 	message := link.EncodeAnswers(c.id, answers)
 	c.s.mu.Lock()
 	defer c.s.unlock()

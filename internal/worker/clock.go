@@ -52,7 +52,7 @@ func (s *Supervisor) tick() {
 	}
 	s.checkMemory()
 	s.seekSuccessor(now)
-	s.waiting = slices.DeleteFunc(s.waiting, func(c *call) bool {
+	s.waiting = slices.DeleteFunc(s.waiting, func(c *supervisedCall) bool {
 		if c.wanted() && now >= c.deadline {
 			s.fail(c, c.timedOutWaiting())
 		}

@@ -32,7 +32,7 @@ func (s *Supervisor) receive(w *instance, f link.Frame) {
 }
 
 // update applies what a worker says of one of its calls.
-func (s *Supervisor) update(w *instance, c *call, news link.Kind) {
+func (s *Supervisor) update(w *instance, c *supervisedCall, news link.Kind) {
 	switch {
 	case news == link.Done, news == link.Returned:
 		s.takeOff(w, c, news == link.Returned)
@@ -48,7 +48,7 @@ func (s *Supervisor) update(w *instance, c *call, news link.Kind) {
 }
 
 // takeOff removes a call from its worker: it has ended, or has come back untouched.
-func (s *Supervisor) takeOff(w *instance, c *call, untouched bool) {
+func (s *Supervisor) takeOff(w *instance, c *supervisedCall, untouched bool) {
 	delete(w.calls, c.id)
 	s.arguments -= c.weight
 	if untouched && c.wanted() {
@@ -71,7 +71,7 @@ func (s *Supervisor) takeOff(w *instance, c *call, untouched bool) {
 }
 
 // become keeps count of the stuck calls of c's worker.
-func (c *call) become(state callState, deadline instant) {
+func (c *supervisedCall) become(state callState, deadline instant) {
 	if c.state == stuck {
 		c.worker.stuck--
 	}
@@ -81,20 +81,20 @@ func (c *call) become(state callState, deadline instant) {
 }
 
 // pause stops the call's clock.
-func (c *call) pause(state callState) {
+func (c *supervisedCall) pause(state callState) {
 	if c.left = backend.NoTimeout; c.deadline != never {
 		c.left = time.Duration(c.deadline - c.s.now())
 	}
 	c.become(state, never)
 }
 
-func (c *call) resume() {
+func (c *supervisedCall) resume() {
 	c.become(active, c.s.now().add(c.left))
 	c.s.startClock()
 }
 
 // finish is the last that the listener hears.
-func (c *call) finish(outcome backend.Outcome) {
+func (c *supervisedCall) finish(outcome backend.Outcome) {
 	c.telling.Lock()
 	defer c.telling.Unlock()
 	c.listener.Done(outcome)
@@ -102,7 +102,7 @@ func (c *call) finish(outcome backend.Outcome) {
 }
 
 // tell passes a frame from the worker to the listener.
-func (c *call) tell(w *instance, f link.Frame) {
+func (c *supervisedCall) tell(w *instance, f link.Frame) {
 	if f.Kind == link.Done {
 		c.finish(f.Outcome())
 		return

@@ -19,7 +19,7 @@ type instance struct {
 	purpose    purpose
 	state      state
 	process    *spawn.Process // nil until it has started
-	calls      map[uint64]*call
+	calls      map[uint64]*supervisedCall
 	stuck      int // how many calls are in that state
 	leftover   link.Leftover
 	retired    bool    // it has been sent link.Retire
@@ -64,7 +64,7 @@ func (w *instance) blame(why cause) {
 }
 
 func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
-	w := &instance{purpose: why, calls: map[uint64]*call{}, deadline: s.now().add(s.options.Timeout), failsLoad: true}
+	w := &instance{purpose: why, calls: map[uint64]*supervisedCall{}, deadline: s.now().add(s.options.Timeout), failsLoad: true}
 	order := link.Order{Config: s.config, MaxMemory: s.options.MaxMemory, Streams: grant.Streams(), Shared: s.shared.Address()}
 	order.Config.Snapshot = source
 	if w.share = s.options.MaxMemory; s.current != nil {

@@ -62,12 +62,12 @@ type Supervisor struct {
 
 	// mu guards the rest, and every instance and call. Release it with unlock.
 	mu        sync.Mutex
-	later     []func()    // what must not run under mu
-	workers   []*instance // all that have not ended, oldest first
-	current   *instance   // takes new calls; nil between workers
-	waiting   []*call     // for a worker to take them, in order
-	arguments int64       // the weight of the calls that workers have
-	saved     bool        // a reload is due
+	later     []func()          // what must not run under mu
+	workers   []*instance       // all that have not ended, oldest first
+	current   *instance         // takes new calls; nil between workers
+	waiting   []*supervisedCall // for a worker to take them, in order
+	arguments int64             // the weight of the calls that workers have
+	saved     bool              // a reload is due
 	good      *backend.Snapshot
 	timeouts  map[string]time.Duration // of the tools that have their own
 	onChange  func(what string)

@@ -69,7 +69,7 @@ func tookOver(why purpose, catalog *backend.Catalog) []string {
 	return append([]string{news}, warnings...)
 }
 
-func (c *call) subject() string {
+func (c *supervisedCall) subject() string {
 	kind := [...]string{
 		backend.CallTool: "tool", backend.ReadResource: "resource", backend.GetPrompt: "prompt",
 		backend.CompletePrompt: "completion for", backend.CompleteResource: "completion for", backend.RunTimer: "timer",
@@ -91,7 +91,7 @@ func (s *Supervisor) noRoomForSuccessor() string {
 		mebibytes(s.options.MaxMemory))
 }
 
-func (c *call) timedOut() string {
+func (c *supervisedCall) timedOut() string {
 	message := fmt.Sprintf("%s timed out after %v", c.subject(), c.timeout)
 	if c.setting != "" {
 		message += " (" + c.setting + " changes the time limit)"
@@ -99,21 +99,21 @@ func (c *call) timedOut() string {
 	return message
 }
 
-func (c *call) timedOutWaiting() string {
+func (c *supervisedCall) timedOutWaiting() string {
 	if c.s.current != nil {
 		return c.timedOut() + " while other large arguments took the memory for its own, and did not run"
 	}
 	return c.timedOut() + " while it waited for a worker, and did not run"
 }
 
-func (c *call) tooHeavy() string {
+func (c *supervisedCall) tooHeavy() string {
 	return c.notRun(fmt.Sprintf("its arguments would take about %d MiB once decoded, and may take %s, which is half of --max-memory\nsend less at a time",
 		c.weight>>20, mebibytes(c.s.argumentRoom())))
 }
 
-func (c *call) notRun(why string) string { return c.subject() + " did not run: " + why }
+func (c *supervisedCall) notRun(why string) string { return c.subject() + " did not run: " + why }
 
-func (c *call) lost(why cause, others int) string {
+func (c *supervisedCall) lost(why cause, others int) string {
 	company := ""
 	if others > 0 {
 		company = fmt.Sprintf(" It was one of %d calls lost together.", others+1)

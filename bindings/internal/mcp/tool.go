@@ -14,7 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/registry"
 	"github.com/mcpscript/mcpscript/internal/script/schema"
 	"github.com/mcpscript/mcpscript/internal/script/value"
-	"github.com/mcpscript/mcpscript/internal/text/mirror"
+	"github.com/mcpscript/mcpscript/internal/text/paramheader"
 )
 
 // naming is the options that tools, resources and prompts share.
@@ -67,7 +67,7 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 		return nil, err
 	}
 	tool.InputSchema = tool.Input.JSON
-	if _, err := mirror.Params(tool.InputSchema); err != nil {
+	if _, err := paramheader.Params(tool.InputSchema); err != nil {
 		return nil, err
 	}
 	if a.OutputSchema != nil {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
-	"github.com/mcpscript/mcpscript/internal/text/mirror"
+	"github.com/mcpscript/mcpscript/internal/text/paramheader"
 )
 
 // The revisions that the client offers. In a handshake the server may choose an
@@ -58,11 +58,11 @@ type Client struct {
 	life      context.Context // its cause is why the connection ended
 	end       context.CancelCauseFunc
 
-	mu       sync.Mutex
-	lastID   int
-	pending  map[string]*pending // by id
-	silent   bool                // a request was given up, and nothing has come since
-	mirrored map[string][]mirror.Param
+	mu           sync.Mutex
+	lastID       int
+	pending      map[string]*pending // by id
+	silent       bool                // a request was given up, and nothing has come since
+	headerParams map[string][]paramheader.Param
 }
 
 // A Server is the way to a server: InProcess, Program or HTTP.
@@ -239,21 +239,21 @@ func (c *Client) List(ctx context.Context, list List) (all []json.RawMessage, er
 		params["cursor"], more = page["nextCursor"], page.Text("nextCursor") != ""
 	}
 	if list == Tools {
-		c.noteMirrored(all)
+		c.noteHeaderParams(all)
 	}
 	return all, nil
 }
 
-// noteMirrored remembers the arguments that HTTP must repeat in headers.
-func (c *Client) noteMirrored(tools []json.RawMessage) {
-	mirrored := map[string][]mirror.Param{}
+// noteHeaderParams remembers the arguments that HTTP must repeat in headers.
+func (c *Client) noteHeaderParams(tools []json.RawMessage) {
+	headerParams := map[string][]paramheader.Param{}
 	for _, raw := range tools {
 		tool := ObjectOf(raw)
-		if params, err := mirror.Params(tool["inputSchema"]); err == nil && params != nil {
-			mirrored[tool.Text("name")] = params
+		if params, err := paramheader.Params(tool["inputSchema"]); err == nil && params != nil {
+			headerParams[tool.Text("name")] = params
 		}
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.mirrored = mirrored
+	c.headerParams = headerParams
 }

@@ -129,9 +129,9 @@ func (t *overHTTP) headersFor(out *outgoing) http.Header {
 		return header
 	}
 	t.client.mu.Lock()
-	mirrored := t.client.mirrored[name]
+	headerParams := t.client.headerParams[name]
 	t.client.mu.Unlock()
-	for _, param := range mirrored {
+	for _, param := range headerParams {
 		holder, key := out.params, "arguments"
 		for _, step := range param.Path {
 			holder, key = holder.Object(key), step

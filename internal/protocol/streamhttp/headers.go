@@ -12,7 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
 	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
-	"github.com/mcpscript/mcpscript/internal/text/mirror"
+	"github.com/mcpscript/mcpscript/internal/text/paramheader"
 )
 
 // The names of headers are spelled as the keys of an http.Header.
@@ -80,12 +80,12 @@ func (e *exchange) checkHeaders() *refusal {
 		return e.differs(nameHeader, name)
 	}
 	if m.Method == "tools/call" {
-		return e.checkParams(e.server.mirroredBy(name))
+		return e.checkParams(e.server.headerParamsOf(name))
 	}
 	return nil
 }
 
-func (e *exchange) checkParams(params []mirror.Param) *refusal {
+func (e *exchange) checkParams(params []paramheader.Param) *refusal {
 	for _, param := range params {
 		value := e.message.Param("arguments")
 		for _, key := range param.Path {
@@ -138,24 +138,24 @@ func sameInteger(a, b string) bool {
 	return errX == nil && errY == nil && x == y && math.Abs(x) < 1<<53 && !strings.ContainsAny(a, "xX")
 }
 
-// mirrors are the parameters that each tool of a catalog wants in headers too.
-type mirrors struct {
+// headerParams are the parameters that each tool of a catalog wants in headers too.
+type headerParams struct {
 	catalog *backend.Catalog
-	byTool  map[string][]mirror.Param
+	byTool  map[string][]paramheader.Param
 }
 
-func (s *Server) mirroredBy(tool string) []mirror.Param {
-	catalog, known := s.mcp.Catalog(), s.mirrors.Load()
+func (s *Server) headerParamsOf(tool string) []paramheader.Param {
+	catalog, known := s.mcp.Catalog(), s.headerParams.Load()
 	if known == nil || known.catalog != catalog {
-		known = &mirrors{catalog, map[string][]mirror.Param{}}
+		known = &headerParams{catalog, map[string][]paramheader.Param{}}
 		for _, t := range catalog.Tools {
-			params, _ := mirror.Params(t.InputSchema) // a tool with a wrong one does not load
+			params, _ := paramheader.Params(t.InputSchema) // a tool with a wrong one does not load
 			for _, param := range params {
 				param.Header = http.CanonicalHeaderKey(paramHeader + param.Header)
 				known.byTool[t.Name] = append(known.byTool[t.Name], param)
 			}
 		}
-		s.mirrors.Store(known)
+		s.headerParams.Store(known)
 	}
 	return known.byTool[tool]
 }

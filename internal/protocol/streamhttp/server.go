@@ -22,15 +22,15 @@ const healthPath = "/healthz"
 
 // A Server is the HTTP side of an mcp.Server.
 type Server struct {
-	mcp       *mcp.Server
-	gate      *Gate
-	listener  net.Listener
-	http      http.Server
-	sessions  sessionTable
-	mirrors   atomic.Pointer[mirrors]
-	stall     time.Duration
-	keepAlive time.Duration
-	linger    time.Duration
+	mcp          *mcp.Server
+	gate         *Gate
+	listener     net.Listener
+	http         http.Server
+	sessions     sessionTable
+	headerParams atomic.Pointer[headerParams]
+	stall        time.Duration
+	keepAlive    time.Duration
+	linger       time.Duration
 
 	connections, requests, streams quota
 	bodies                         quota // in bytes

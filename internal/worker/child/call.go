@@ -15,8 +15,8 @@ import (
 // maxFrame keeps a result within a frame's length when there is no line limit.
 const maxFrame = 1 << 30
 
-// A call is one request. It is the script's backend.Client and builtin.Warden.
-type call struct {
+// A scriptCall is a request as the worker sees it. It is the script's backend.Client and builtin.Warden.
+type scriptCall struct {
 	worker  *worker
 	id      uint64
 	request backend.Request
@@ -29,8 +29,8 @@ type call struct {
 	custody
 }
 
-func (w *worker) newCall(f link.Frame) *call {
-	c := &call{worker: w, id: f.Call, request: f.Request()}
+func (w *worker) newCall(f link.Frame) *scriptCall {
+	c := &scriptCall{worker: w, id: f.Call, request: f.Request()}
 	c.ctx, c.cancel = context.WithCancel(builtin.WithWarden(context.Background(), c))
 	w.mu.Lock()
 	c.alone = len(w.calls) == 0
@@ -39,7 +39,7 @@ func (w *worker) newCall(f link.Frame) *call {
 	return c
 }
 
-func (c *call) run() {
+func (c *scriptCall) run() {
 	w := c.worker
 	var outcome backend.Outcome
 	if c.started.Store(true); c.ctx.Err() == nil {
@@ -91,30 +91,30 @@ func shorten(message string) string {
 }
 
 // send slows a script that sends faster than the server reads.
-func (c *call) send(m link.Message) {
+func (c *scriptCall) send(m link.Message) {
 	c.worker.out.WaitForRoom()
 	c.worker.out.Send(m)
 }
 
-func (c *call) Progress(p backend.Progress) {
+func (c *scriptCall) Progress(p backend.Progress) {
 	p.Message = shorten(p.Message)
 	c.report(link.EncodeProgress(c.id, p))
 }
 
-func (c *call) Log(level backend.Level, message string) {
+func (c *scriptCall) Log(level backend.Level, message string) {
 	c.report(link.EncodeLog(c.id, level, shorten(message)))
 }
 
-func (c *call) Changed(what string) { c.send(link.EncodeChanged(shorten(what))) }
+func (c *scriptCall) Changed(what string) { c.send(link.EncodeChanged(shorten(what))) }
 
 // stop answers at once, which shows the server that the worker is not frozen.
-func (c *call) stop() {
+func (c *scriptCall) stop() {
 	c.cancel()
 	c.worker.out.Send(link.Signal(link.Stopping, c.id))
 	c.worker.stops.watchCall(c)
 }
 
-func (c *call) Ask(ctx context.Context, questions []backend.Question) ([]backend.Answer, error) {
+func (c *scriptCall) Ask(ctx context.Context, questions []backend.Question) ([]backend.Answer, error) {
 	size := 0
 	for _, q := range questions {
 		size += len(q.Key) + len(q.Params)
@@ -138,7 +138,7 @@ func (c *call) Ask(ctx context.Context, questions []backend.Question) ([]backend
 	}
 }
 
-func (c *call) answer(answers []backend.Answer) {
+func (c *scriptCall) answer(answers []backend.Answer) {
 	c.worker.mu.Lock()
 	defer c.worker.mu.Unlock()
 	if c.answers != nil {

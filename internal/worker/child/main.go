@@ -34,7 +34,7 @@ type worker struct {
 	// maxResult is the size of the largest result or round of questions.
 	maxResult int
 	pool      pool
-	keeper    keeper
+	checkup   checkup
 	stops     stops
 
 	retired       atomic.Bool // see link.Retire
@@ -44,7 +44,7 @@ type worker struct {
 	reported  int // how many files the server has heard of
 
 	mu    sync.Mutex
-	calls map[uint64]*call
+	calls map[uint64]*scriptCall
 }
 
 // Main serves the link on stdin and stdout until it closes, and then exits.
@@ -82,12 +82,12 @@ func serve() error {
 		engine:    engine.New(order.Config, link.MarkOutput(stderr)),
 		out:       link.NewWriter(out),
 		maxResult: order.Config.MaxResultBytes,
-		calls:     map[uint64]*call{},
+		calls:     map[uint64]*scriptCall{},
 	}
 	w.engine.OnChange(w.sendChange)
 	w.stops.worker = w
 	w.pool.pace = w.out.WaitForRoom
-	w.keeper.worker, w.keeper.server = w, parent()
+	w.checkup.worker, w.checkup.server = w, parent()
 	ctx, stopLoading := context.WithCancel(context.Background())
 	w.submit(&loading{w, ctx})
 	w.receive(frames)
@@ -108,7 +108,7 @@ func limitMemory(limit int64) {
 // collectWithin collects harder near a limit, so that garbage does not pass it.
 func collectWithin(limit int64) { debug.SetMemoryLimit(limit / 4 * 3) }
 
-func (w *worker) allCalls() []*call {
+func (w *worker) allCalls() []*scriptCall {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return slices.Collect(maps.Values(w.calls))
@@ -116,7 +116,7 @@ func (w *worker) allCalls() []*call {
 
 func (w *worker) submit(t task) {
 	w.pool.submit(t)
-	w.keeper.noteWork()
+	w.checkup.noteWork()
 }
 
 type loading struct {

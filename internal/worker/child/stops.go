@@ -33,7 +33,7 @@ type stops struct {
 }
 
 type stoppedCall struct {
-	*call
+	*scriptCall
 	ran time.Duration
 }
 
@@ -42,10 +42,10 @@ type givenUp struct {
 	ran   time.Duration
 }
 
-func (s *stops) watchCall(c *call) {
+func (s *stops) watchCall(c *scriptCall) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.calls = append(s.calls, stoppedCall{call: c})
+	s.calls = append(s.calls, stoppedCall{scriptCall: c})
 	s.start()
 }
 
@@ -121,7 +121,7 @@ func (w *worker) keepToCoresInUse() {
 	if !w.retired.Load() {
 		return
 	}
-	wanted := len(slices.DeleteFunc(w.allCalls(), func(c *call) bool { return c.ctx.Err() != nil }))
+	wanted := len(slices.DeleteFunc(w.allCalls(), func(c *scriptCall) bool { return c.ctx.Err() != nil }))
 	if cores := max(wanted, 1); cores < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(cores)
 	}

@@ -23,7 +23,7 @@ type custody struct {
 	room     chan struct{} // set while a link.Pace has no answer
 }
 
-func (c *call) Queued(waiting bool) {
+func (c *scriptCall) Queued(waiting bool) {
 	w := c.worker
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -63,14 +63,14 @@ func (w *worker) retire() {
 }
 
 // recallIfRetired needs c.mu.
-func (c *call) recallIfRetired() {
+func (c *scriptCall) recallIfRetired() {
 	if c.worker.retired.Load() && c.queued && !c.admitted {
 		c.recalled = true
 		c.cancel()
 	}
 }
 
-func (c *call) Admit() bool {
+func (c *scriptCall) Admit() bool {
 	c.worker.out.WaitForRoom() // a crowd may have queued for the turn
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -78,23 +78,23 @@ func (c *call) Admit() bool {
 	return c.admitted
 }
 
-func (c *call) wasRecalled() bool {
+func (c *scriptCall) wasRecalled() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.recalled
 }
 
 // mayRun reports whether nothing but the call's own work keeps it from ending.
-func (c *call) mayRun() bool {
+func (c *scriptCall) mayRun() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.started.Load() && !c.queued
 }
 
-func (c *call) GaveUp(ended <-chan struct{}) { c.worker.stops.watchWork(ended) }
+func (c *scriptCall) GaveUp(ended <-chan struct{}) { c.worker.stops.watchWork(ended) }
 
 // report sends the client a message that Behind accounts for.
-func (c *call) report(m link.Message) {
+func (c *scriptCall) report(m link.Message) {
 	const envelope = 100 // about what a notification adds
 	c.mu.Lock()
 	c.unpaced += m.Size() + envelope
@@ -104,7 +104,7 @@ func (c *call) report(m link.Message) {
 
 // Behind lets one window of reports go while the last one has yet to find room,
 // so that a client that keeps up never makes the script wait.
-func (c *call) Behind() <-chan struct{} {
+func (c *scriptCall) Behind() <-chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
@@ -118,7 +118,7 @@ func (c *call) Behind() <-chan struct{} {
 	return nil
 }
 
-func (c *call) proceed() {
+func (c *scriptCall) proceed() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.room != nil {

@@ -1,6 +1,6 @@
-// Package mirror finds the parameters that a tool's schema marks with
+// Package paramheader finds the parameters that a tool's schema marks with
 // x-mcp-header, which HTTP clients repeat in headers for proxies to route by.
-package mirror
+package paramheader
 
 import (
 	"bytes"
