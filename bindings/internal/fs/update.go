@@ -1,8 +1,10 @@
 package fs
 
 import (
+	"context"
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -18,7 +20,8 @@ type updateArgs struct {
 
 func update(c *builtin.Call, args updateArgs) (value.Value, error) {
 	var turn turn
-	defer turn.end()
+	end := sync.OnceFunc(turn.end)
+	defer end()
 	if err := c.Wait(func() error { return turn.take(c, args.Path) }); err != nil {
 		return nil, err
 	}
@@ -30,11 +33,16 @@ func update(c *builtin.Call, args updateArgs) (value.Value, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", args.Path, err)
 	}
+	// A stopped call frees the file even if fn will not stop, and then writes nothing.
+	keepTurn := context.AfterFunc(c, end)
 	var result value.Value
 	err = c.Locked(func() (err error) {
 		result, err = args.Fn.Call(c, value.String(oldText))
 		return err
 	})
+	if !keepTurn() {
+		return nil, c.Err()
+	}
 	if err != nil || result == nil || result.Kind() == value.KindNull {
 		return nil, err
 	}

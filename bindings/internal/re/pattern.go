@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // A source is all that decides what a pattern compiles to.
@@ -32,14 +33,15 @@ var cache struct {
 	patterns map[source]*pattern
 }
 
-func (s source) compiled() (*pattern, error) {
+func (s source) compiled(c *builtin.Call) (*pattern, error) {
 	cache.Lock()
 	p := cache.patterns[s]
 	cache.Unlock()
 	if p != nil {
 		return p, nil
 	}
-	p, err := s.compile()
+	const spelledOut = 16 // a class such as \w stands for hundreds of ranges
+	p, err := builtin.Compute(c, spelledOut*len(s.text), s.compile)
 	if err != nil {
 		return nil, err
 	}
@@ -90,14 +92,19 @@ func (p *pattern) spans(text string, n int) [][]int {
 }
 
 // find returns the first n matches in text, or all of them if n is 0.
-func (p *pattern) find(text string, n int) ([]match, error) {
+func (p *pattern) find(c *builtin.Call, text string, n int) ([]match, error) {
 	if n < 0 {
 		return nil, nil
 	}
 	if n == 0 || n > limits.TextPieces {
 		n = limits.TextPieces + 1
 	}
-	found := p.spans(text, n)
+	const usualPattern = 64
+	size := len(text) * (1 + len(p.re.String())/usualPattern)
+	found, err := builtin.Compute(c, size, func() ([][]int, error) { return p.spans(text, n), nil })
+	if err != nil {
+		return nil, err
+	}
 	if len(found) > limits.TextPieces {
 		return nil, fmt.Errorf("more than the limit of %d matches", limits.TextPieces)
 	}

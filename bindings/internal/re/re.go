@@ -67,17 +67,17 @@ type findArgs struct {
 	flagsArg
 }
 
-func (s source) find(text builtin.Data, n int) ([]match, error) {
-	p, err := s.compiled()
+func (s source) find(c *builtin.Call, text builtin.Data, n int) ([]match, error) {
+	p, err := s.compiled(c)
 	if err != nil {
 		return nil, err
 	}
-	return p.find(string(text), n)
+	return p.find(c, string(text), n)
 }
 
 func first(prefix, suffix string) func(*builtin.Call, findArgs) (value.Value, error) {
-	return func(_ *builtin.Call, args findArgs) (value.Value, error) {
-		matches, err := source{args.Pattern, args.Flags, prefix, suffix}.find(args.Text, 1)
+	return func(c *builtin.Call, args findArgs) (value.Value, error) {
+		matches, err := source{args.Pattern, args.Flags, prefix, suffix}.find(c, args.Text, 1)
 		if len(matches) == 0 {
 			return nil, err
 		}
@@ -86,8 +86,8 @@ func first(prefix, suffix string) func(*builtin.Call, findArgs) (value.Value, er
 }
 
 func all(show func(match) value.Value) func(*builtin.Call, findArgs) (value.Value, error) {
-	return func(_ *builtin.Call, args findArgs) (value.Value, error) {
-		matches, err := source{text: args.Pattern, flags: args.Flags}.find(args.Text, 0)
+	return func(c *builtin.Call, args findArgs) (value.Value, error) {
+		matches, err := source{text: args.Pattern, flags: args.Flags}.find(c, args.Text, 0)
 		list := make(value.List, len(matches))
 		for i, m := range matches {
 			list[i] = show(m)
@@ -103,8 +103,8 @@ type splitArgs struct {
 	flagsArg
 }
 
-func split(_ *builtin.Call, args splitArgs) (value.Value, error) {
-	matches, err := source{text: args.Pattern, flags: args.Flags}.find(args.Text, args.MaxSplit)
+func split(c *builtin.Call, args splitArgs) (value.Value, error) {
+	matches, err := source{text: args.Pattern, flags: args.Flags}.find(c, args.Text, args.MaxSplit)
 	var pieces value.List
 	done := 0
 	for _, m := range matches {

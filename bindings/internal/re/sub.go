@@ -23,7 +23,7 @@ type subArgs struct {
 type part func(m match) (string, error)
 
 func sub(c *builtin.Call, args subArgs) (value.Value, error) {
-	p, err := source{text: args.Pattern, flags: args.Flags}.compiled()
+	p, err := source{text: args.Pattern, flags: args.Flags}.compiled(c)
 	if err != nil {
 		return nil, err
 	}
@@ -32,13 +32,16 @@ func sub(c *builtin.Call, args subArgs) (value.Value, error) {
 		return nil, value.AtKey(err, "repl")
 	}
 	text := string(args.Text)
-	matches, err := p.find(text, args.Count)
+	matches, err := p.find(c, text, args.Count)
 	if err != nil {
 		return nil, err
 	}
 	var out strings.Builder
 	done := 0
 	for _, m := range matches {
+		if err := c.Err(); err != nil {
+			return nil, err
+		}
 		out.WriteString(text[done:m.spans[0]])
 		done = m.spans[1]
 		for _, part := range parts {

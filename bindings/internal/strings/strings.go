@@ -56,8 +56,13 @@ type textArg struct {
 }
 
 func ofText[V value.Value](name, returns, doc string, f func(string) V) *builtin.Func {
-	return builtin.Define(name, returns, doc, func(_ *builtin.Call, args textArg) (value.Value, error) { return f(args.Text), nil })
+	return builtin.Define(name, returns, doc, func(c *builtin.Call, args textArg) (value.Value, error) {
+		return builtin.Compute(c, len(args.Text)/onePass, func() (value.Value, error) { return f(args.Text), nil })
+	})
 }
+
+// onePass is how many times cheaper one pass over a text is than parsing it.
+const onePass = 256
 
 type partArgs struct {
 	textArg
@@ -76,7 +81,7 @@ type trimArgs struct {
 }
 
 func trimmer(name, where string, trim func(string, func(rune) bool) string) *builtin.Func {
-	return builtin.Define(name, "str", "Removes white space from "+where+".", func(_ *builtin.Call, args trimArgs) (value.Value, error) {
+	return builtin.Define(name, "str", "Removes white space from "+where+".", func(c *builtin.Call, args trimArgs) (value.Value, error) {
 		unwanted := unicode.IsSpace
 		if args.Characters != nil {
 			set := map[rune]bool{}
@@ -85,7 +90,7 @@ func trimmer(name, where string, trim func(string, func(rune) bool) string) *bui
 			}
 			unwanted = func(r rune) bool { return set[r] }
 		}
-		return value.String(trim(args.Text, unwanted)), nil
+		return builtin.Compute(c, len(args.Text)/onePass, func() (value.Value, error) { return value.String(trim(args.Text, unwanted)), nil })
 	})
 }
 
