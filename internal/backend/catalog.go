@@ -104,6 +104,7 @@ type Tool struct {
 	// The hints are nil when the script did not give them.
 	ReadOnly, Idempotent, Destructive, OpenWorld *bool
 
+	Scopes  []string      `json:",omitempty"` // a caller needs them all
 	Listed  bool          // it stays in the list under Catalog.Search
 	Timeout time.Duration // 0 means the server's
 	At      Position      // of the mcp.tool call
@@ -114,6 +115,7 @@ type Tool struct {
 type Resource struct {
 	URI, Name, Title, Description, MIMEType string
 
+	Scopes    []string `json:",omitempty"`
 	Variables []string // of a template; none for a plain resource
 	Completes bool     // some variable can be completed
 	At        Position
@@ -124,6 +126,7 @@ type Resource struct {
 type Prompt struct {
 	Name, Title, Description string
 
+	Scopes    []string `json:",omitempty"`
 	Arguments []PromptArgument
 	Completes bool // some argument can be completed
 	At        Position

@@ -30,6 +30,7 @@ type Request struct {
 	// ID is the JSON-RPC id as sent. It only labels the call's lines on stderr.
 	ID string
 
+	Sender
 	Revision     string
 	Features     Features
 	Client       []byte
@@ -101,6 +102,8 @@ type Failure struct {
 	Message string
 	// Question is the key of the refused question, for Refused.
 	Question string
+	// Scopes are all that the request needs, for Forbidden.
+	Scopes []string
 }
 
 // FailureKind is why a Request failed. The protocol side picks the error code.
@@ -113,6 +116,7 @@ const (
 	NotFound                        // no such tool, prompt or resource
 	Refused                         // the script did not catch an Answer's Error
 	Panicked                        // a fault in mcpscript itself
+	Forbidden                       // the caller lacks a scope, so the function did not run
 )
 
 // Progress is one report of mcp.progress.

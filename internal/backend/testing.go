@@ -10,7 +10,11 @@ const (
 	TestOnQuestion   = "test/on_question"
 	TestOnHTTP       = "test/on_http"
 	TestHTTPRequests = "test/http_requests"
+	TestCaller       = "test/caller"
 )
+
+// TestCallerKey is the key in "_meta" by which a test tells its server who calls.
+const TestCallerKey = "mcpscript/testCaller"
 
 // TestProxyVariable names the variable that sends all of a server's HTTP to a
 // test's canned replies. Unlike HTTP_PROXY, it covers loopback too.

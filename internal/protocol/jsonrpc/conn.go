@@ -78,6 +78,7 @@ func (c *Conn) Handle(m *Message, out Sink) {
 	case m.Batch != nil:
 		all := &batch{conn: c, out: out, left: len(m.Batch)}
 		for _, member := range m.Batch {
+			member.From = m.From
 			c.Handle(member, all)
 		}
 		return

@@ -19,6 +19,8 @@ type Message struct {
 	Batch []*Message
 	// Invalid is the answer to something that is not a JSON-RPC message.
 	Invalid *Error
+	// From is what the transport tells the Handler about the sender.
+	From any
 
 	result, failure []byte
 

@@ -93,7 +93,7 @@ func (r *request) newCall(method backend.Method, name string, arguments []byte) 
 		progress: noProgress,
 		job: backend.Request{
 			Method: method, Name: name, Arguments: arguments, Meta: r.Param("_meta"), ID: string(r.ID),
-			Revision: r.rev.name, Features: r.rev.content, Client: r.info, Capabilities: r.capabilities,
+			Sender: r.sender, Revision: r.rev.name, Features: r.rev.content, Client: r.info, Capabilities: r.capabilities,
 			WantsProgress: r.progressToken != nil, LogLevel: r.logLevel,
 		},
 	}
@@ -210,6 +210,8 @@ func (c *call) succeed(r *request, outcome backend.Outcome) *backend.Failure {
 // fail gives a tool's failure to the model, and any other to the client.
 func (c *call) fail(r *request, f *backend.Failure) {
 	switch {
+	case f.Kind == backend.Forbidden:
+		r.Fail(missingScope(f))
 	case f.Kind == backend.NotFound && c.job.Method == backend.ReadResource:
 		r.Fail(&jsonrpc.Error{Code: r.rev.missingResource, Message: f.Message, Data: object{}.text("uri", c.job.Name).end()})
 	case f.Kind == backend.NotFound, f.Kind == backend.BadArguments && c.job.Method != backend.CallTool:

@@ -12,24 +12,30 @@ import (
 
 func (r *request) listTools() *jsonrpc.Error {
 	v := r.session.server.view()
-	return replyPage(r, v.everHad&tools != 0, "tools", v.Tools, r.rev.tool)
+	listed := visibleTo(r.sender.Caller, v.Tools, func(t *backend.Tool) []string { return t.Scopes })
+	return replyPage(r, v.everHad&tools != 0, "tools", listed, r.rev.tool)
 }
 
 func (r *request) listPrompts() *jsonrpc.Error {
 	v := r.session.server.view()
-	return replyPage(r, v.everHad&prompts != 0, "prompts", v.Prompts, r.rev.prompt)
+	listed := visibleTo(r.sender.Caller, v.Prompts, func(p *backend.Prompt) []string { return p.Scopes })
+	return replyPage(r, v.everHad&prompts != 0, "prompts", listed, r.rev.prompt)
 }
 
 func (r *request) listResources() *jsonrpc.Error {
 	v := r.session.server.view()
-	plain := slices.DeleteFunc(slices.Clone(v.Resources), isTemplate)
+	plain := slices.DeleteFunc(r.visibleResources(v), isTemplate)
 	return replyPage(r, v.everHad&resources != 0, "resources", plain, r.rev.resource)
 }
 
 func (r *request) listTemplates() *jsonrpc.Error {
 	v := r.session.server.view()
-	templates := slices.DeleteFunc(slices.Clone(v.Resources), func(res backend.Resource) bool { return !isTemplate(res) })
+	templates := slices.DeleteFunc(r.visibleResources(v), func(res backend.Resource) bool { return !isTemplate(res) })
 	return replyPage(r, v.everHad&resources != 0, "resourceTemplates", templates, r.rev.resource)
+}
+
+func (r *request) visibleResources(v *view) []backend.Resource {
+	return slices.Clone(visibleTo(r.sender.Caller, v.Resources, func(res *backend.Resource) []string { return res.Scopes }))
 }
 
 func isTemplate(res backend.Resource) bool { return len(res.Variables) > 0 }
@@ -57,7 +63,7 @@ func replyPage[T any](r *request, offered bool, member string, items []T, encode
 	if next < len(items) {
 		result = result.text("nextCursor", base64.RawURLEncoding.EncodeToString([]byte(member+strconv.Itoa(next))))
 	}
-	return r.reply(result.end(), sameForAll)
+	return r.reply(result.end(), r.listKind())
 }
 
 // parseCursor takes an empty cursor as the start, since some clients send one.

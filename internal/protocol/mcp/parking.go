@@ -15,19 +15,30 @@ type parkingLot struct {
 	byTicket map[string]*list.Element
 	byAge    list.List // of *parkedCall
 	bytes    int
+	byOwner  map[string]holding // of identified callers
 }
+
+type holding struct{ calls, bytes int }
 
 type parkedCall struct {
 	call   *call
+	owner  string
 	ticket string
 	size   int
 	expiry *time.Timer
 }
 
 // add returns the calls that lost their place, for the caller to cancel.
-func (p *parkingLot) add(ticket string, c *call, size int) (evicted []*call) {
+func (p *parkingLot) add(ticket, owner string, c *call, size int) (evicted []*call) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	for place := p.byAge.Front(); place != nil && p.hasShare(owner, size); {
+		next := place.Next()
+		if parked, _ := place.Value.(*parkedCall); parked.owner == owner {
+			evicted = append(evicted, p.remove(place))
+		}
+		place = next
+	}
 	for p.byAge.Len() > 0 && (p.byAge.Len() >= limits.ParkedCalls || p.bytes+size > limits.ParkedCallBytes) {
 		evicted = append(evicted, p.remove(p.byAge.Front()))
 	}
@@ -37,11 +48,27 @@ func (p *parkingLot) add(ticket string, c *call, size int) (evicted []*call) {
 		}
 	})
 	if p.byTicket == nil {
-		p.byTicket = map[string]*list.Element{}
+		p.byTicket, p.byOwner = map[string]*list.Element{}, map[string]holding{}
 	}
-	p.byTicket[ticket] = p.byAge.PushBack(&parkedCall{c, ticket, size, expiry})
-	p.bytes += size
+	p.byTicket[ticket] = p.byAge.PushBack(&parkedCall{c, owner, ticket, size, expiry})
+	p.count(owner, 1, size)
 	return evicted
+}
+
+// hasShare reports whether a caller has all that one may hold, and so must make
+// room from their own calls.
+func (p *parkingLot) hasShare(owner string, more int) bool {
+	held := p.byOwner[owner]
+	return held.calls >= limits.ParkedCalls/limits.CallerShares || held.calls > 0 && held.bytes+more > limits.ParkedCallBytes/limits.CallerShares
+}
+
+func (p *parkingLot) count(owner string, calls, bytes int) {
+	p.bytes += bytes
+	if held := p.byOwner[owner]; owner == "" || held.calls+calls == 0 {
+		delete(p.byOwner, owner)
+	} else {
+		p.byOwner[owner] = holding{held.calls + calls, held.bytes + bytes}
+	}
 }
 
 // take removes a call and returns it, or nil if it is not here.
@@ -58,6 +85,6 @@ func (p *parkingLot) remove(place *list.Element) *call {
 	parked, _ := p.byAge.Remove(place).(*parkedCall)
 	parked.expiry.Stop()
 	delete(p.byTicket, parked.ticket)
-	p.bytes -= parked.size
+	p.count(parked.owner, -1, -parked.size)
 	return parked.call
 }

@@ -3,6 +3,7 @@ package mcp
 import (
 	"fmt"
 
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
 )
 
@@ -20,6 +21,7 @@ const (
 type request struct {
 	*jsonrpc.Request
 	peer
+	sender        backend.Sender
 	session       *Session
 	progressToken []byte
 }
@@ -85,6 +87,9 @@ func (d dispatcher) Notification(m *jsonrpc.Message) {
 
 func (d dispatcher) Request(in *jsonrpc.Request) {
 	r := &request{Request: in, peer: *d.peer.Load(), session: d.Session}
+	if sender, ok := in.From.(*backend.Sender); ok {
+		r.sender = *sender
+	}
 	if err := r.serve(); err != nil {
 		in.Fail(err)
 	}
@@ -129,6 +134,8 @@ func (r *request) readMeta() *jsonrpc.Error {
 			info = value
 		case metaLogLevel:
 			level = value
+		case backend.TestCallerKey:
+			r.pretend(value)
 		}
 	})
 	if r.progressToken != nil && !jsonrpc.IsID(r.progressToken) {

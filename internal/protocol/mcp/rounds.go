@@ -63,7 +63,7 @@ func (c *call) park(r *request) {
 		st.Answers, st.Asked, st.Partial = nil, nil, true
 	}
 	result := object{}.raw("inputRequests", open.end()).text("requestState", c.server.sealer.seal(st, binding))
-	evicted := c.server.parked.add(a.ticket, c, c.size+len(open)+carried)
+	evicted := c.server.parked.add(a.ticket, c.job.Caller.Key(), c, c.size+len(open)+carried)
 	c.mu.Unlock()
 
 	for _, old := range evicted {

@@ -27,6 +27,8 @@ type Options struct {
 	// StateKey seals each requestState. By default it is MCPSCRIPT_STATE_KEY, or
 	// else random, so that only this process can open one.
 	StateKey string
+	// UnderTest lets a request say who its caller is. It is only for stdio.
+	UnderTest bool
 }
 
 // A Server serves one Backend to any number of Sessions.
@@ -79,6 +81,7 @@ type view struct {
 	has       topics
 	everHad   topics // a list that a reload emptied can still be asked for
 	completes bool
+	directory func() *backend.Directory
 }
 
 func (s *Server) view() *view {
@@ -86,7 +89,7 @@ func (s *Server) view() *view {
 	if last != nil && last.Catalog == catalog {
 		return last
 	}
-	v := &view{Catalog: catalog}
+	v := &view{Catalog: catalog, directory: sync.OnceValue(func() *backend.Directory { return backend.NewDirectory(catalog) })}
 	v.info = object{}.text("name", cmp.Or(v.Name, "mcpscript")).text("version", cmp.Or(v.Version, "0.0.0")).end()
 	v.infoMeta = append([]byte(`,"_meta":`), object{}.raw(metaServerInfo, v.info)...)
 	if v.Mounts {

@@ -19,7 +19,8 @@ type Session struct {
 	conn   *jsonrpc.Conn
 	trace  func(incoming bool, message []byte) // may be nil
 	peer   atomic.Pointer[peer]
-	behind atomic.Bool // some watcher has changes that it could not send
+	caller atomic.Pointer[backend.Caller] // of the latest request, for subscriptions
+	behind atomic.Bool                    // some watcher has changes that it could not send
 
 	mu       sync.Mutex
 	stream   jsonrpc.Sink

@@ -58,7 +58,7 @@ func (s sealer) open(text string, binding []byte) (state, *jsonrpc.Error) {
 	sealed, _ := base64.RawURLEncoding.DecodeString(strings.TrimPrefix(text, stateFormat))
 	plain, err := s.cipher().Open(nil, nil, sealed, binding)
 	if err != nil || encodeState(sealed) != text || json.Unmarshal(plain, &st) != nil {
-		return st, jsonrpc.InvalidParams(`"requestState" was altered, belongs to another request, or was sealed with another key (replicas and restarts need one MCPSCRIPT_STATE_KEY): call again without it`)
+		return st, jsonrpc.InvalidParams(`"requestState" was altered, belongs to another request or caller, or was sealed with another key (replicas and restarts need one MCPSCRIPT_STATE_KEY): call again without it`)
 	}
 	if !time.Now().Before(st.Expires) {
 		return st, jsonrpc.InvalidParams(`"requestState" expired after %v: call again without it`, limits.RequestStateLife)
@@ -66,8 +66,8 @@ func (s sealer) open(text string, binding []byte) (state, *jsonrpc.Error) {
 	return st, nil
 }
 
-// bindingOf identifies a request by its method, name and arguments. A client
-// may write the arguments again with other spacing, escapes or order.
+// bindingOf identifies a request by its caller, method, name and arguments. A
+// client may write the arguments again with other spacing, escapes or order.
 func bindingOf(job *backend.Request) []byte {
 	arguments := map[string]any{}
 	decoder := json.NewDecoder(bytes.NewReader(job.Arguments))
@@ -76,5 +76,6 @@ func bindingOf(job *backend.Request) []byte {
 	hash := sha256.New()
 	_, _ = fmt.Fprintf(hash, "%d %q ", job.Method, job.Name)
 	_ = json.NewEncoder(hash).Encode(arguments)
+	hash.Write([]byte(job.Caller.Key()))
 	return hash.Sum(nil)
 }

@@ -18,6 +18,9 @@ func (r *request) subscribe() *jsonrpc.Error {
 		return err
 	}
 	s := r.session
+	if err := s.server.checkWatching(r.sender.Caller, uri); err != nil {
+		return err
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.addURI(s.standingWatcher(), uri) {
@@ -82,9 +85,12 @@ func (s *Session) startListen(r *request, filter []byte) (*watcher, *jsonrpc.Err
 // addURIs needs s.mu.
 func (s *Session) addURIs(w *watcher, list []byte) *jsonrpc.Error {
 	fits := true
+	var forbidden *jsonrpc.Error
 	allStrings := jsonrpc.Every(list, func(item []byte) bool {
 		uri, ok := jsonrpc.String(item)
-		fits = fits && s.addURI(w, uri)
+		if fits = fits && s.addURI(w, uri); fits && forbidden == nil {
+			forbidden = s.server.checkWatching(w.listen.sender.Caller, uri)
+		}
 		return ok
 	})
 	switch {
@@ -93,7 +99,7 @@ func (s *Session) addURIs(w *watcher, list []byte) *jsonrpc.Error {
 	case !fits:
 		return tooManyURIs()
 	}
-	return nil
+	return forbidden
 }
 
 // Cancel is called when the client cancels its subscriptions/listen.

@@ -35,7 +35,8 @@ func (s *Server) announce(what string) {
 				continue
 			}
 			for uri, unescaped := range w.uris {
-				if unescaped == changed || what == backend.EveryResource {
+				// A save can add a scope, and a caller can lose one, after subscribing.
+				if (unescaped == changed || what == backend.EveryResource) && s.checkWatching(session.caller.Load(), uri) == nil {
 					session.tell(w, uri)
 				}
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/content"
 	"github.com/mcpscript/mcpscript/internal/script/schema"
 	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/uripattern"
 )
 
 // A Resource is a declared resource or template, with its function or its fixed content.
@@ -25,12 +26,17 @@ type Resource struct {
 	Completions Completions
 
 	compile sync.Once
-	pattern *pattern
+	pattern *uripattern.Template
 }
 
 // Matches reports whether uri fits the resource's template.
 func (r *Resource) Matches(uri string) bool {
 	return r.Template != nil && r.match(uri) != nil
+}
+
+func (r *Resource) match(uri string) map[string][]string {
+	r.compile.Do(func() { r.pattern = uripattern.New(r.Template.Raw(), r.Template.Varnames()) })
+	return r.pattern.Match(uri)
 }
 
 // Run reads the request's URI.
@@ -67,7 +73,7 @@ func (r *Resource) variables(uri string) value.Dict {
 		case taken[i].Type == "array":
 			args.Set(name, value.Strings(found))
 		default:
-			args.Set(name, value.String(strings.Join(found, separatorOf(r.URI, name))))
+			args.Set(name, value.String(strings.Join(found, r.pattern.Separator(name))))
 		}
 	}
 	return args

@@ -12,13 +12,14 @@ func Signal(kind Kind, call uint64) Message { return begin(kind, call, 0).end(ni
 
 // EncodeRequest keeps r.Arguments, and copies the rest of r.
 func EncodeRequest(call uint64, r *backend.Request) Message {
-	const numbers = 42
+	const numbers = 48
 	room := numbers + len(r.Name) + len(r.ID) + len(r.Revision) +
-		len(r.Meta) + len(r.Client) + len(r.Capabilities)
+		len(r.Meta) + len(r.Client) + len(r.Capabilities) + len(r.Headers)
 	return begin(Request, call, room).
 		number(uint64(r.Method)).number(uint64(r.Features)).number(uint64(r.LogLevel)).flag(r.WantsProgress).number(uint64(r.Timeout)).
 		text(r.Name).text(r.ID).text(r.Revision).
-		bytes(r.Meta).bytes(r.Client).bytes(r.Capabilities).number(uint64(len(r.Arguments))).end(r.Arguments)
+		bytes(r.Meta).bytes(r.Client).bytes(r.Capabilities).bytes(r.Headers).caller(r.Caller).
+		number(uint64(len(r.Arguments))).end(r.Arguments)
 }
 
 // Request decodes a Request frame.
@@ -28,15 +29,45 @@ func (f Frame) Request() backend.Request {
 		Method: backend.Method(d.number()), Features: backend.Features(d.number()),
 		LogLevel: backend.Level(d.number()), WantsProgress: d.number() != 0, Timeout: time.Duration(d.number()),
 		Name: d.text(), ID: d.text(), Revision: d.text(),
-		Meta: d.bytes(), Client: d.bytes(), Capabilities: d.bytes(), Arguments: d.bytes(),
+		Meta: d.bytes(), Client: d.bytes(), Capabilities: d.bytes(),
+		Sender: backend.Sender{Headers: d.bytes(), Caller: d.caller()}, Arguments: d.bytes(),
 	}
+}
+
+func (e encoder) caller(c *backend.Caller) encoder {
+	if e = e.flag(c != nil); c == nil {
+		return e
+	}
+	return e.text(c.ID).text(c.Issuer).bytes(c.Claims).texts(c.Scopes)
+}
+
+func (d *decoder) caller() *backend.Caller {
+	if d.number() == 0 {
+		return nil
+	}
+	return &backend.Caller{ID: d.text(), Issuer: d.text(), Claims: d.bytes(), Scopes: d.texts()}
+}
+
+func (e encoder) texts(list []string) encoder {
+	e = e.number(uint64(len(list)))
+	for _, text := range list {
+		e = e.text(text)
+	}
+	return e
+}
+
+func (d *decoder) texts() (list []string) {
+	for range d.count() {
+		list = append(list, d.text())
+	}
+	return list
 }
 
 // EncodeOutcome keeps o.Result.
 func EncodeOutcome(call uint64, o backend.Outcome) Message {
 	e := begin(Done, call, 3).flag(o.Failure != nil)
 	if f := o.Failure; f != nil {
-		return e.number(uint64(f.Kind)).text(f.Message).text(f.Question).end(nil)
+		return e.number(uint64(f.Kind)).text(f.Message).text(f.Question).texts(f.Scopes).end(nil)
 	}
 	return e.bytes(o.Meta).end(o.Result)
 }
@@ -45,7 +76,7 @@ func EncodeOutcome(call uint64, o backend.Outcome) Message {
 func (f Frame) Outcome() backend.Outcome {
 	d := decoder(f.body)
 	if failed := d.number() != 0; failed {
-		return backend.Outcome{Failure: &backend.Failure{Kind: backend.FailureKind(d.number()), Message: d.text(), Question: d.text()}}
+		return backend.Outcome{Failure: &backend.Failure{Kind: backend.FailureKind(d.number()), Message: d.text(), Question: d.text(), Scopes: d.texts()}}
 	}
 	meta := d.bytes()
 	return backend.Outcome{Meta: meta, Result: d[:len(d):len(d)]}

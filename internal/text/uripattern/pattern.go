@@ -1,4 +1,4 @@
-package registry
+package uripattern
 
 import (
 	"net/url"

@@ -1,25 +1,38 @@
-package registry
+// Package uripattern reads the variables of an RFC 6570 template out of a URI.
+package uripattern
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// match returns the values of the template's variables in uri, or nil. People
+// A Template is safe for concurrent use.
+type Template struct {
+	raw     string
+	names   []string
+	pattern func() *pattern
+}
+
+// New takes a template that is known to be valid, and the names of its variables.
+func New(raw string, names []string) *Template {
+	return &Template{raw, names, sync.OnceValue(func() *pattern { return compilePattern(raw) })}
+}
+
+// Match returns the values of the template's variables in uri, or nil. People
 // and models fill in a template without percent-encoding, and give a query in
 // any order, so a URI that does not fit as it is gets a second try.
-func (r *Resource) match(uri string) map[string][]string {
-	start, shape, _ := strings.Cut(r.Template.Raw(), "{")
+func (t *Template) Match(uri string) map[string][]string {
+	start, shape, _ := strings.Cut(t.raw, "{")
 	rest, ok := strings.CutPrefix(uri, start)
 	if !ok {
 		return nil
 	}
-	r.compile.Do(func() { r.pattern = compilePattern(r.Template.Raw()) })
-	if values := r.pattern.match(uri); values != nil {
+	if values := t.pattern().match(uri); values != nil {
 		return values
 	}
-	return r.pattern.match(start + orderQuery(encodeValues(rest, "{"+shape), r.Template.Varnames()))
+	return t.pattern().match(start + orderQuery(encodeValues(rest, "{"+shape), t.names))
 }
 
 // encodeValues percent-encodes each byte that can only be part of a value.
@@ -62,10 +75,10 @@ func orderQuery(text string, names []string) string {
 	return path + "?" + strings.Join(pairs, "&")
 }
 
-// separatorOf returns what the parts of a variable were split at.
-func separatorOf(template, name string) string {
+// Separator returns what the parts of a variable were split at.
+func (t *Template) Separator(name string) string {
 	for _, operator := range []string{"/", "."} {
-		if strings.Contains(template, "{"+operator+name+"*}") {
+		if strings.Contains(t.raw, "{"+operator+name+"*}") {
 			return operator
 		}
 	}

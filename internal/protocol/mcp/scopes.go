@@ -1,0 +1,81 @@
+package mcp
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+)
+
+// CodeMissingScope is our own error code, for a caller who lacks a scope. HTTP
+// answers it with 403.
+const CodeMissingScope = -31403
+
+func missingScope(f *backend.Failure) *jsonrpc.Error {
+	return &jsonrpc.Error{Code: CodeMissingScope, Message: f.Message, Data: object{}.text("scope", strings.Join(f.Scopes, " ")).end()}
+}
+
+// NeededScopes returns the scopes that an answer with CodeMissingScope asks for,
+// with spaces between them.
+func NeededScopes(answer []byte) string {
+	scopes, _ := jsonrpc.String(jsonrpc.Member(jsonrpc.Member(jsonrpc.Member(answer, "error"), "data"), "scope"))
+	return scopes
+}
+
+// Directory finds what is served now.
+func (s *Server) Directory() *backend.Directory { return s.view().directory() }
+
+// visibleTo returns the items that a caller has the scopes for.
+func visibleTo[T any](caller *backend.Caller, items []T, scopes func(*T) []string) []T {
+	if caller == nil {
+		return items
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !caller.Has(scopes(&item)) })
+}
+
+// listKind keeps a list out of shared caches if it can differ by caller.
+func (r *request) listKind() kind {
+	if r.sender.Caller != nil && len(r.session.server.Directory().Scopes) > 0 {
+		return perClient
+	}
+	return sameForAll
+}
+
+// checkWatching refuses a caller who may not read a resource, and so may not
+// learn when it changes.
+func (s *Server) checkWatching(caller *backend.Caller, uri string) *jsonrpc.Error {
+	if caller == nil || len(s.Directory().Scopes) == 0 {
+		return nil
+	}
+	if r := s.Directory().Resource(uri); r != nil && !caller.Has(r.Scopes) {
+		return missingScope(backend.LacksScopes("resource", uri, caller, r.Scopes))
+	}
+	return nil
+}
+
+// Identify says who has the Session now. A caller's scopes can change, and then
+// their lists do too.
+func (s *Session) Identify(caller *backend.Caller) {
+	before := s.caller.Swap(caller)
+	if before == nil || caller == nil || before.Has(caller.Scopes) && caller.Has(before.Scopes) {
+		return
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for w := range s.watchers {
+		for _, t := range topicNames {
+			if w.topics&t.topic != 0 {
+				s.tell(w, t.name)
+			}
+		}
+	}
+}
+
+// pretend takes the caller from a test's request.
+func (r *request) pretend(claimed []byte) {
+	if caller := new(backend.Caller); r.session.server.options.UnderTest && json.Unmarshal(claimed, caller) == nil {
+		r.sender.Caller = caller
+	}
+}
