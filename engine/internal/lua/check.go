@@ -114,6 +114,9 @@ func (ch *checker) candidates() []string {
 func (ch *checker) inspect(g lua51.Global, use luadoc.Use) {
 	switch defined := ch.in.globals.RawGetString(g.Name).(type) {
 	case *lua.LNilType:
+		if ch.probed[g.Name] && (g.Name == "arg" || g.Name == "jit") {
+			return // libraries ask for these to learn which Lua runs them
+		}
 		hint := undefinedHint(ch.src, g, ch.candidates())
 		if hint != "" || !ch.open && !ch.probed[g.Name] {
 			ch.report(use.At, fmt.Sprintf("undefined: %s%s", g.Name, hint))
