@@ -32,6 +32,16 @@ type (
 	Question = backend.Question
 	// An Answer is the client's result for a Question.
 	Answer = backend.Answer
+	// A Failure is why a Request has no result.
+	Failure = backend.Failure
+	// A Problem is one error of a LoadError.
+	Problem = backend.Problem
+	// A Tool is one tool of a Catalog.
+	Tool = backend.Tool
+	// A Resource is one resource of a Catalog.
+	Resource = backend.Resource
+	// A Prompt is one prompt of a Catalog.
+	Prompt = backend.Prompt
 )
 
 // The values of Request.Method.
@@ -48,6 +58,26 @@ const (
 	Audio      = backend.Audio
 	Links      = backend.Links
 	Structured = backend.Structured
+)
+
+// The values of Level, least severe first.
+const (
+	LevelOff       = backend.LevelOff
+	LevelDebug     = backend.LevelDebug
+	LevelInfo      = backend.LevelInfo
+	LevelNotice    = backend.LevelNotice
+	LevelWarning   = backend.LevelWarning
+	LevelError     = backend.LevelError
+	LevelCritical  = backend.LevelCritical
+	LevelAlert     = backend.LevelAlert
+	LevelEmergency = backend.LevelEmergency
+)
+
+// The values of Question.Method.
+const (
+	Elicit    = backend.Elicit
+	Sample    = backend.Sample
+	ListRoots = backend.ListRoots
 )
 
 // The values of Outcome.Failure.Kind.
