@@ -1,0 +1,2 @@
+---@param n integer
+return function(n) return 3 * n end
