@@ -1,6 +1,7 @@
 package gofunc
 
 import (
+	"bytes"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
@@ -64,7 +65,37 @@ func (from source) decode(s *shape, v value.Value, into reflect.Value) error {
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(encoded, into.Addr().Interface())
+	if s.kind != anything {
+		return json.Unmarshal(encoded, into.Addr().Interface())
+	}
+	var held any
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	if err := decoder.Decode(&held); err != nil || held == nil {
+		return err
+	}
+	into.Set(reflect.ValueOf(withFloats(held)))
+	return nil
+}
+
+// withFloats makes each number a float64, as encoding/json would. An integer that
+// might lose digits stays a json.Number.
+func withFloats(held any) any {
+	switch held := held.(type) {
+	case json.Number:
+		if f, err := held.Float64(); err == nil && (math.Abs(f) < maxExact || strings.ContainsAny(string(held), ".eE")) {
+			return f
+		}
+	case []any:
+		for i, item := range held {
+			held[i] = withFloats(item)
+		}
+	case map[string]any:
+		for key, item := range held {
+			held[key] = withFloats(item)
+		}
+	}
+	return held
 }
 
 func decodeInteger(v value.Value, into reflect.Value) error {
@@ -79,7 +110,7 @@ func decodeInteger(v value.Value, into reflect.Value) error {
 	case value.BigInt:
 		digits = string(n)
 	case value.Float:
-		if f := float64(n); f != math.Trunc(f) || math.Abs(f) > 1<<53 {
+		if f := float64(n); f != math.Trunc(f) || math.Abs(f) > maxExact {
 			return fmt.Errorf("want an integer, got %v", f)
 		}
 		return decodeInteger(value.Int(n), into)

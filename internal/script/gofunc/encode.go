@@ -13,6 +13,9 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
+// maxExact is the largest integer up to which a float64 holds them all.
+const maxExact = 1 << 53
+
 // An encoder copies one Go value out as a plain value.
 type encoder struct {
 	dynamic shapes // of what interfaces held
@@ -75,6 +78,9 @@ func (e *encoder) indirect(s *shape, v reflect.Value, depth int) (value.Value, e
 	}
 	if s.kind == pointer {
 		return e.encode(s.elem, v.Elem(), depth)
+	}
+	if f, ok := v.Interface().(float64); ok && f == math.Trunc(f) && math.Abs(f) <= maxExact {
+		return value.Int(f), nil // decoded JSON holds its integers as float64
 	}
 	if e.dynamic == nil {
 		e.dynamic = shapes{}
