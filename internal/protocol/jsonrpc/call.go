@@ -11,8 +11,8 @@ import (
 // ErrPeerGone is the outcome of a request of ours that the peer can no longer answer.
 var ErrPeerGone = errors.New("no answer can come: the client went away, or the server is stopping")
 
-// call is a request of ours that waits for its response.
-type call struct {
+// An outgoingCall is a request of ours that waits for its response.
+type outgoingCall struct {
 	done func(result []byte, err error)
 }
 
@@ -36,9 +36,9 @@ func (r *Request) Call(method string, params []byte, done func(result []byte, er
 		return "", errors.New("the client is not reading its messages")
 	}
 	if c.calls == nil {
-		c.calls = map[string]*call{}
+		c.calls = map[string]*outgoingCall{}
 	}
-	c.calls[id] = &call{done}
+	c.calls[id] = &outgoingCall{done}
 	r.out.Send(message)
 	return id, nil
 }
@@ -47,7 +47,7 @@ func (r *Request) Call(method string, params []byte, done func(result []byte, er
 // still awaited.
 func (c *Conn) Forget(id string) bool { return c.takeCall(id) != nil }
 
-func (c *Conn) takeCall(id string) *call {
+func (c *Conn) takeCall(id string) *outgoingCall {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	call := c.calls[id]

@@ -47,7 +47,7 @@ type Conn struct {
 	paced    []paced
 	starting bool // a goroutine is starting the waiting requests
 	load     load
-	calls    map[string]*call
+	calls    map[string]*outgoingCall
 	lastCall int
 	idle     chan struct{} // made by Drain
 	closed   *Error
