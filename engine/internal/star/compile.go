@@ -12,7 +12,9 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/engine/internal/star/lower"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
+	"github.com/mcpscript/mcpscript/engine/internal/star/record"
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
@@ -21,64 +23,78 @@ import (
 // A file is a compiled source, with what the compiler does not keep.
 type file struct {
 	script.File
-	doc         string
-	annotations map[pysrc.Pos]pysrc.Annotation // by where the parameter is
-	lastLines   map[pysrc.Pos]int              // of functions, by where they start
-	names       []string                       // of the globals, in source order
-	code        *starlark.Program
-	globals     starlark.StringDict // once the top level has run
+	doc       string
+	functions map[syntax.Position]*pysrc.Function
+	types     map[syntax.Position]map[string]*record.Source
+	names     []string // of the globals, in source order
+	code      *starlark.Program
+	globals   starlark.StringDict // once the top level has run
 }
 
 func dialect() *syntax.FileOptions {
 	return &syntax.FileOptions{Set: true, While: true, TopLevelControl: true, GlobalReassign: true, Recursion: true}
 }
 
-// compile returns the syntax tree too, unless the source does not parse.
-func compile(source script.File, names *scope) (*file, *syntax.File, []*builtin.Error) {
-	plain, annotations := pysrc.Lift(source.Text)
-	f := &file{File: source, annotations: annotations, lastLines: map[pysrc.Pos]int{}}
-	tree, err := dialect().Parse(source.Name, plain, 0)
-	if err != nil {
-		return f, nil, []*builtin.Error{f.syntaxError(err, string(plain))}
-	}
-	nameTemplates(tree)
-	routeStrings(tree)
-	f.code, err = starlark.FileProgram(tree, names.declare)
-	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
-		return f, tree, f.resolveErrors(list, tree, names)
-	} else if err != nil {
-		return f, tree, []*builtin.Error{f.errorAt(pysrc.Pos{}, err.Error(), "")}
-	}
-	f.doc = fileDoc(tree, source.Text)
-	for _, global := range tree.Module.(*resolve.Module).Globals {
-		f.names = append(f.names, global.First.Name)
-	}
-	syntax.Walk(tree, func(n syntax.Node) bool {
-		switch n.(type) {
-		case *syntax.DefStmt, *syntax.LambdaExpr:
-			start, end := n.Span()
-			f.lastLines[posOf(start)] = int(end.Line)
+// compile returns every error, in order, and the uses of modules' members.
+func compile(source script.File, names *scope) (*file, []lower.Member, []*builtin.Error) {
+	parsed := pysrc.Parse(source.Name, source.Text)
+	f := &file{File: source, doc: fileDoc(parsed, source.Text), functions: parsed.Functions}
+	lowered := lower.Lower(parsed, source.Text, names)
+	f.types = lowered.Types
+	tree := &syntax.File{Path: source.Name, Stmts: lowered.Stmts, Options: dialect()}
+
+	// The resolver is told that every name exists: its own hint for one that
+	// does not takes time in proportion to the file.
+	undefined := map[string]bool{}
+	var err error
+	f.code, err = starlark.FileProgram(tree, func(name string) bool {
+		if names.Declare(name) {
+			return true
 		}
-		return true
+		if !starlark.Universe.Has(name) {
+			undefined[name] = true
+		}
+		return undefined[name]
 	})
-	return f, tree, nil
+	faults := slices.Concat(parsed.Errors, lowered.Errors)
+	if list, ok := errors.AsType[resolve.ErrorList](err); ok {
+		for _, e := range list {
+			faults = append(faults, pysrc.Error{Pos: e.Pos, Cause: e.Msg})
+		}
+	} else if err != nil {
+		faults = append(faults, pysrc.Error{Cause: err.Error()})
+	}
+	if len(undefined) > 0 {
+		faults = append(faults, undefinedNames(tree, func(name string) bool { return undefined[name] && !parsed.Doubtful[name] }, names)...)
+	}
+	for _, global := range tree.Module.(*resolve.Module).Globals {
+		if name, isBoxed := lower.BoxedName(global.First.Name); !lower.IsHidden(name) && (isBoxed || !parsed.Scope.Boxed[name]) {
+			f.names = append(f.names, name)
+		}
+	}
+	var errs []*builtin.Error
+	for _, fault := range faults {
+		errs = append(errs, f.errorAt(fault.Pos, fault.Cause, fault.Advice))
+	}
+	return f, lowered.Members, inOrder(errs)
 }
 
-func fileDoc(tree *syntax.File, text string) string {
-	if len(tree.Stmts) > 0 {
-		if first, ok := tree.Stmts[0].(*syntax.ExprStmt); ok {
-			if literal, ok := first.X.(*syntax.Literal); ok && literal.Token == syntax.STRING {
-				return pysrc.Dedent(literal.Value.(string))
-			}
+func inOrder(errs []*builtin.Error) []*builtin.Error {
+	slices.SortStableFunc(errs, func(a, b *builtin.Error) int { return cmp.Compare(a.At.Line, b.At.Line) })
+	return slices.CompactFunc(errs, func(a, b *builtin.Error) bool { return a.At == b.At && a.Message == b.Message })
+}
+
+func fileDoc(parsed *pysrc.File, text string) string {
+	if len(parsed.Stmts) > 0 {
+		if doc, ok := lower.Docstring(parsed.Stmts[0]); ok {
+			return pysrc.Dedent(doc)
 		}
 	}
 	return pysrc.LeadingComment(text)
 }
 
-func posOf(p syntax.Position) pysrc.Pos { return pysrc.Pos{Line: int(p.Line), Col: int(p.Col)} }
-
-func (f *file) errorAt(pos pysrc.Pos, cause, advice string) *builtin.Error {
-	return &builtin.Error{Message: withAdvice(cause, advice), At: backend.Position{File: f.Name, Line: pos.Line, Col: pos.Col}}
+func (f *file) errorAt(pos syntax.Position, cause, advice string) *builtin.Error {
+	return &builtin.Error{Message: withAdvice(cause, advice), At: backend.Position{File: f.Name, Line: int(pos.Line), Col: int(pos.Col)}}
 }
 
 func withAdvice(cause, advice string) string {
@@ -88,62 +104,55 @@ func withAdvice(cause, advice string) string {
 	return cause + "\n" + advice
 }
 
-func (f *file) syntaxError(err error, plain string) *builtin.Error {
-	parser, ok := errors.AsType[syntax.Error](err)
-	if !ok {
-		return f.errorAt(pysrc.Pos{}, err.Error(), "")
-	}
-	pos, message := posOf(parser.Pos), parser.Msg
-	if strings.HasPrefix(message, "got ") && !strings.HasSuffix(message, "primary expression") || message == "not an identifier" {
-		pos = pysrc.StartOfToken(plain, pos) // the parser points past the token that it did not want
-	}
-	if open, ok := pysrc.UnclosedBracket(plain); ok && open.Line <= pos.Line && !strings.HasSuffix(message, " in string") {
-		return f.errorAt(open, "syntax error: this bracket is never closed", "")
-	}
-	if habit, ok := pysrc.FindHabit(plain, pos.Line); ok {
-		return f.errorAt(habit.Pos, habit.Problem, habit.Instead)
-	}
-	return f.errorAt(pos, "syntax error: "+message, adviceForMessage(message))
-}
-
-func (f *file) resolveErrors(list resolve.ErrorList, tree *syntax.File, names *scope) []*builtin.Error {
-	const most = 100 // a suggestion takes time, and nobody reads further
-	slices.SortStableFunc(list, func(a, b resolve.Error) int { return cmp.Compare(a.Pos.Line, b.Pos.Line) })
-	known := append(boundNames(tree), names.all()...)
-	var errs []*builtin.Error
-	for _, e := range list[:min(len(list), most)] {
-		message, advice := e.Msg, adviceForMessage(e.Msg)
-		if rest, ok := strings.CutPrefix(e.Msg, "undefined: "); ok {
-			name, _, _ := strings.Cut(rest, " ")
-			message, advice = "undefined: "+name, cmp.Or(adviceForOrder(name, tree), adviceForName(name))
-			if advice == "" {
-				message += suggest.Hint(name, slices.DeleteFunc(slices.Clone(known), func(k string) bool { return k == name }))
-			}
-		}
-		errs = append(errs, f.errorAt(posOf(e.Pos), message, advice))
-	}
-	return errs
-}
-
-// adviceForOrder explains a global that the top level uses before it sets it.
-func adviceForOrder(name string, tree *syntax.File) string {
-	for _, global := range tree.Module.(*resolve.Module).Globals {
-		if global.First.Name == name {
-			return fmt.Sprintf("%s is not defined until line %d: use it after that", name, global.First.NamePos.Line)
-		}
-	}
-	return ""
-}
-
-func boundNames(tree *syntax.File) []string {
-	var names []string
+func undefinedNames(tree *syntax.File, isUndefined func(name string) bool, names *scope) (faults []pysrc.Error) {
+	const mostHints = 50 // each looks at every name in the file, and nobody reads further
+	var uses []*syntax.Ident
+	var known []string
 	syntax.Walk(tree, func(n syntax.Node) bool {
-		if id, ok := n.(*syntax.Ident); ok {
-			if binding, ok := id.Binding.(*resolve.Binding); ok && binding.First == id {
-				names = append(names, id.Name)
+		id, _ := n.(*syntax.Ident)
+		if id == nil {
+			return true
+		}
+		switch binding, _ := id.Binding.(*resolve.Binding); {
+		case binding == nil:
+		case binding.Scope == resolve.Predeclared && isUndefined(id.Name):
+			uses = append(uses, id)
+		case binding.First == id:
+			if name, _ := lower.BoxedName(id.Name); !lower.IsHidden(name) {
+				known = append(known, name)
 			}
 		}
 		return true
 	})
-	return names
+	known = append(known, names.all()...)
+	setAt := map[string]int32{}
+	for _, global := range tree.Module.(*resolve.Module).Globals {
+		setAt[global.First.Name] = global.First.NamePos.Line
+	}
+	for i, id := range uses {
+		fault := pysrc.Error{Pos: id.NamePos, Cause: "undefined: " + id.Name, Advice: adviceForName(id.Name)}
+		if line, ok := setAt[id.Name]; ok {
+			fault.Advice = fmt.Sprintf("%s is not defined until line %d: use it after that", id.Name, line)
+		}
+		if fault.Advice == "" && i < mostHints {
+			fault.Cause += suggest.Hint(id.Name, slices.DeleteFunc(slices.Clone(known), func(k string) bool { return k == id.Name }))
+		}
+		faults = append(faults, fault)
+	}
+	return faults
+}
+
+// span returns the lines of the function at start, with its decorators and the comment above it.
+func (f *file) span(start syntax.Position) backend.Span {
+	fn := f.functions[start]
+	line, first := 0, 1
+	for text := range strings.Lines(f.Text) {
+		if line++; line == fn.FirstLine {
+			break
+		}
+		if !strings.HasPrefix(strings.TrimSpace(text), "#") {
+			first = line + 1
+		}
+	}
+	return backend.Span{File: f.Name, First: first, Last: fn.LastLine}
 }

@@ -9,6 +9,9 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
+	"github.com/mcpscript/mcpscript/engine/internal/star/lower"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -21,6 +24,31 @@ func (f failure) Error() string { return string(f) }
 
 // A builtinError comes from a declared builtin, which gives its own advice.
 type builtinError struct{ error }
+
+func (e builtinError) Unwrap() error { return e.error }
+
+// Exception returns what an except clause sees of err, or nil for a cancellation or a limit.
+func (t *thread) Exception(err error) *pyerr.Error {
+	if t.stopped != nil || !t.call.Catchable(err) {
+		return nil
+	}
+	for { // to the cause, without the places that it came through
+		switch e := err.(type) {
+		case *starlark.EvalError, builtinError:
+			err = errors.Unwrap(e)
+			continue
+		case *builtin.Error:
+			if e.Cause != nil {
+				err = e.Cause
+				continue
+			}
+			return pyerr.RuntimeError.Wrap(failure(e.Message))
+		case failure:
+			return pyerr.RuntimeError.Wrap(e)
+		}
+		return pyerr.Of(err)
+	}
+}
 
 func positionOf(p syntax.Position) backend.Position {
 	return backend.Position{File: p.Filename(), Line: int(p.Line), Col: int(p.Col)}
@@ -54,6 +82,8 @@ func (t *thread) explain(eval *starlark.EvalError) *builtin.Error {
 	switch cause := e.Cause.(type) {
 	case failure:
 		e.Deliberate, e.Cause = true, nil
+	case intrinsic.Raised:
+		e.Deliberate = true
 	case builtinError:
 		e.Cause = cause.error
 		if inner, ok := cause.error.(*builtin.Error); ok {
@@ -92,7 +122,18 @@ func (p *program) advice(message string) string {
 
 // scriptFrames returns the places in scripts that led to an error.
 func scriptFrames(eval *starlark.EvalError) starlark.CallStack {
-	frames := slices.DeleteFunc(slices.Clone(eval.CallStack), func(f starlark.CallFrame) bool { return f.Pos.Line == 0 })
+	var frames starlark.CallStack
+	for i, frame := range eval.CallStack {
+		switch {
+		case frame.Pos.Line == 0:
+		case frame.Name == lower.TryBlock && frames != nil: // it is part of the function that has the try
+			frames[len(frames)-1].Pos = frame.Pos
+		case i > 0 && eval.CallStack[i-1].Name == intrinsic.GeneratorFrame:
+			frames = append(frames, starlark.CallFrame{Name: "<genexpr>", Pos: frame.Pos})
+		default:
+			frames = append(frames, frame)
+		}
+	}
 	if len(frames) > 1 && frames.At(0) == eval.CallStack.At(0) && strings.HasPrefix(eval.Msg, "function "+frames.At(0).Name+" ") {
 		frames.Pop() // wrong arguments are the caller's fault
 	}

@@ -5,6 +5,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
@@ -29,17 +30,31 @@ func (p *program) export(v starlark.Value) value.Value {
 	case object:
 		return v.Object
 	}
-	if p.loading {
-		p.shared = append(p.shared, v)
-	}
-	switch v := v.(type) {
-	case starlark.Iterable:
-		return &collection{p, v}
+	p.share(v)
+	switch x := v.(type) {
+	case *starlark.Dict, *starlark.List:
+	case pyval.Exporter:
+		return standIn{p.export(x.Export()), v}
 	case starlark.Callable:
-		return &function{p, v}
+		return &function{program: p, callable: x}
+	}
+	if items, ok := v.(starlark.Iterable); ok {
+		return &collection{p, items}
 	}
 	return opaque{v}
 }
+
+// A standIn is a record, a date or the like, as plain data. It turns back into the original.
+type standIn struct {
+	value.Value
+	original starlark.Value
+}
+
+// A broken is the place where a generator failed.
+type broken struct{ err error }
+
+func (b broken) Kind() value.Kind      { return value.KindString }
+func (b broken) Walk(value.Sink) error { return b.err }
 
 // An opaque is a value that only Starlark has a use for, such as a module.
 type opaque struct{ v starlark.Value }
@@ -55,21 +70,28 @@ type collection struct {
 }
 
 func (c *collection) Kind() value.Kind {
-	if _, ok := c.v.(*starlark.Dict); ok {
+	if _, ok := pyval.Plain(c.v).(*starlark.Dict); ok {
 		return value.KindDict
 	}
 	return value.KindList
 }
 
-func (c *collection) Items() []value.Value {
-	var items []value.Value
+func (c *collection) Items() (items []value.Value) {
+	var err error
+	defer func() {
+		if err != nil {
+			items = append(items, broken{err})
+		}
+	}()
+	defer pyval.Recover(&err)
 	for item := range starlark.Elements(c.v) {
 		items = append(items, c.program.export(item))
 	}
 	return items
 }
 
-func (c *collection) Walk(sink value.Sink) error {
+func (c *collection) Walk(sink value.Sink) (err error) {
+	defer pyval.Recover(&err)
 	w := walker{program: c.program, sink: sink}
 	return w.walk(c.v)
 }
@@ -97,6 +119,10 @@ func (w *walker) walk(v starlark.Value) error {
 		return w.list(x, x)
 	case starlark.Tuple:
 		return w.list(v.(starlark.Indexable), nil)
+	case pyval.Exporter:
+		return w.walk(x.Export())
+	case pyval.Variant:
+		return w.walk(x.Plain())
 	case starlark.Iterable:
 		return w.iterable(x)
 	}
@@ -174,11 +200,13 @@ func keyText(d *starlark.Dict, key starlark.Value) (string, error) {
 	case starlark.String:
 		return string(key), nil
 	case starlark.Int, starlark.Float:
-		text, _ = formatValue(key, "") // an empty format suits any value
+		text = pyval.Repr(key)
 	case starlark.Bool:
 		text = fmt.Sprint(bool(key))
 	case starlark.NoneType:
 		text = "null"
+	case pyval.Exporter:
+		return keyText(d, key.Export())
 	default:
 		return "", fmt.Errorf("a key must be a string or a number, not a %s", key.Type())
 	}

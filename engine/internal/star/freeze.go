@@ -1,9 +1,13 @@
 package star
 
 import (
+	"reflect"
 	"slices"
 
 	"go.starlark.net/starlark"
+
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 )
 
 // freeze makes all that roots can reach immutable. Nothing else may be using
@@ -57,6 +61,16 @@ func reachable(roots []starlark.Value) (functions []*starlark.Function, containe
 				containers = append(containers, v)
 				for key, item := range v.Entries() {
 					todo = append(todo, key, item)
+				}
+			}
+		case nil, starlark.String, starlark.Int, starlark.Float, starlark.Bool, starlark.NoneType:
+		default:
+			if reflect.TypeOf(v).Kind() != reflect.Pointer || first(v) { // only a pointer can lead back to itself
+				containers = append(containers, v)
+				if holder, ok := v.(pyval.Holder); ok {
+					todo = append(todo, holder.Held()...)
+				} else if exception, ok := v.(*pyerr.Error); ok {
+					todo = append(todo, exception.Args)
 				}
 			}
 		}

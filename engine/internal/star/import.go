@@ -33,6 +33,10 @@ func importValue(v value.Value) (starlark.Value, error) {
 		return importDict(v)
 	case *collection:
 		return v.v, nil
+	case standIn:
+		return v.original, nil
+	case broken:
+		return nil, v.err
 	case value.Handle:
 		return importHandle(v)
 	}

@@ -3,10 +3,12 @@ package star
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
 
+	"github.com/mcpscript/mcpscript/engine/internal/star/pylib"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
@@ -43,7 +45,7 @@ func (m *module) Attr(name string) (starlark.Value, error) {
 			return importValue(constant.Get(m.script))
 		}
 	}
-	return nil, noMember(m.Name, name, m.AttrNames())
+	return nil, noModuleMember(m.Name, name, m.AttrNames())
 }
 
 func (m *module) AttrNames() []string {
@@ -55,6 +57,13 @@ func (m *module) AttrNames() []string {
 		names = append(names, constant.Name)
 	}
 	return names
+}
+
+func noModuleMember(module, name string, members []string) error {
+	if pythons, _ := pylib.Members(module); slices.Contains(pythons, name) {
+		return fmt.Errorf("%s has no member %q\nadd import %[1]s, for Python's module", module, name)
+	}
+	return noMember(module, name, members)
 }
 
 func noMember(owner, name string, members []string) error {

@@ -2,14 +2,17 @@ package star
 
 import (
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 
+	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
+	"github.com/mcpscript/mcpscript/engine/internal/star/lower"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pylib"
+	"github.com/mcpscript/mcpscript/engine/internal/star/record"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
-// A scope holds the names that every file starts with. It makes a module's
+// A scope holds the names that every file starts with. It makes a name's
 // value only when a file mentions it, which keeps loading quick.
 type scope struct {
 	modules []*builtin.Module
@@ -26,33 +29,52 @@ func newScope(modules []*builtin.Module, script *builtin.Script) *scope {
 			}
 		}
 	}
-	for _, b := range [...]*starlark.Builtin{
-		starlark.NewBuiltin("print", printValues), starlark.NewBuiltin("fail", fail),
-		starlark.NewBuiltin("sum", sum), starlark.NewBuiltin("round", round), starlark.NewBuiltin("format", format),
-		starlark.NewBuiltin("str", show), starlark.NewBuiltin("repr", show), starlark.NewBuiltin("enumerate", enumerate),
-		starlark.NewBuiltin("int", parseNumber), starlark.NewBuiltin("float", parseNumber),
-		starlark.NewBuiltin("min", extreme), starlark.NewBuiltin("max", extreme), starlark.NewBuiltin(asPythonText, toPythonText),
-	} {
-		s.values[b.Name()] = b
-	}
+	s.values["print"], s.values["fail"] = starlark.NewBuiltin("print", printValues), starlark.NewBuiltin("fail", fail)
 	return s
 }
 
-// declare reports whether name is in the scope, and gives it its value.
-func (s *scope) declare(name string) bool {
+// Declare reports whether name is in the scope, and gives it its value.
+func (s *scope) Declare(name string) bool {
 	if s.values.Has(name) {
 		return true
 	}
-	if literal, ok := strings.CutPrefix(name, templatePrefix); ok {
-		s.values[name] = template{starlark.String(literal)}
-		return true
+	v := s.find(name)
+	if v != nil {
+		s.values[name] = v
 	}
-	m := s.module(name)
-	if m != nil {
-		s.values[name] = newModule(m, s.script)
-	}
-	return m != nil
+	return v != nil
 }
+
+func (s *scope) find(name string) starlark.Value {
+	switch name {
+	case lower.Annotate:
+		return starlark.NewBuiltin(name, annotate)
+	case lower.Decorator:
+		return starlark.NewBuiltin(name, asDecorator)
+	case lower.Decorate:
+		return starlark.NewBuiltin(name, decorate)
+	case lower.Import:
+		return starlark.NewBuiltin(name, importModule)
+	case lower.Enums:
+		return new(record.Enums)
+	}
+	if lower.IsHidden(name) {
+		return intrinsic.Lookup(name)
+	}
+	if m := s.module(name); m != nil {
+		return newModule(m, s.script)
+	}
+	if v := record.Builtin(name); v != nil {
+		return v
+	}
+	return pylib.Builtin(name)
+}
+
+// Define adds a hidden name.
+func (s *scope) Define(name string, v starlark.Value) { s.values[name] = v }
+
+// IsModule reports whether name is one of the declared modules.
+func (s *scope) IsModule(name string) bool { return s.module(name) != nil }
 
 func (s *scope) module(name string) *builtin.Module {
 	if i := slices.IndexFunc(s.modules, func(m *builtin.Module) bool { return m.Name == name }); i >= 0 && name != "" {
@@ -62,9 +84,9 @@ func (s *scope) module(name string) *builtin.Module {
 }
 
 func (s *scope) all() []string {
-	names := append(s.values.Keys(), starlark.Universe.Keys()...)
+	names := slices.Concat(s.values.Keys(), starlark.Universe.Keys(), pylib.BuiltinNames())
 	for _, m := range s.modules {
 		names = append(names, m.Name)
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return strings.HasPrefix(name, templatePrefix) })
+	return slices.DeleteFunc(names, lower.IsHidden)
 }

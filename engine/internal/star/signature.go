@@ -1,51 +1,68 @@
 package star
 
 import (
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
-	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/engine/internal/star/record"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
+// annotate keeps the types of a function that refer to the script's values. Only loading declares tools, so only it needs them.
+func annotate(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+	if p := threadOf(t).program; p.loader != nil {
+		p.annotated.Store(args[0], args[1])
+	}
+	return starlark.None, nil
+}
+
+// typeOf returns the annotation of fn's parameter, or of its result for "". It may be nil.
+func (p *program) typeOf(fn *starlark.Function, name string) *record.Type {
+	if types, ok := p.annotated.Load(fn); ok {
+		if t, found, _ := types.(*starlark.Dict).Get(starlark.String(name)); found {
+			return t.(*record.Type)
+		}
+	}
+	if source := p.fileOf(fn).types[fn.Position()][name]; source != nil {
+		return &record.Type{Source: source}
+	}
+	return nil
+}
+
+// Signature also prepares f to make records of its arguments.
 func (f *function) Signature() builtin.Signature {
-	fn, ok := f.callable.(*starlark.Function)
+	fn, ok := unwrap(f.callable).(*starlark.Function)
 	if !ok {
 		name := f.callable.Name()
 		return builtin.Signature{Name: name[strings.LastIndexByte(name, '.')+1:], Open: true}
 	}
-	source, doc := f.program.fileOf(fn), pysrc.ParseDoc(fn.Doc())
-	sig := builtin.Signature{Doc: doc.Description, Open: fn.HasKwargs(), Source: source.span(fn)}
+	p, doc := f.program, pysrc.ParseDoc(fn.Doc())
+	sig := builtin.Signature{Doc: doc.Description, Open: fn.HasKwargs(), Source: p.fileOf(fn).span(fn.Position()), Hides: hiddenBy(fn)}
 	if fn.Name() != "lambda" {
 		sig.Name = fn.Name()
 	}
-	for i := range namedParams(fn) {
-		name, pos := fn.Param(i)
-		param := builtin.ScriptParam{Name: name, Doc: doc.Params[name]}
-		if annotation, ok := source.annotations[posOf(pos)]; ok {
-			param.Type, param.Optional, param.Err = source.parseType(annotation)
-		}
-		if v := fn.ParamDefault(i); v != nil {
-			param.Default, param.Optional = f.program.export(v), true
+	reader := record.Reader{Export: p.export}
+	if p.loader != nil {
+		reader.Thread = &p.loader.Thread
+	}
+	if result := p.typeOf(fn, ""); result != nil {
+		sig.Returns = reader.Result(result)
+	}
+	shapes := make([]*record.Shape, namedParams(fn))
+	for i := range shapes {
+		name, _ := fn.Param(i)
+		param, shape := reader.Parameter(name, p.typeOf(fn, name), fn.ParamDefault(i))
+		if param.Doc = doc.Params[name]; param.Err == nil && !shape.IsPlain() {
+			shapes[i] = shape
+			p.share(shape.Held()...)
 		}
 		sig.Params = append(sig.Params, param)
 	}
-	return sig
-}
-
-// span returns fn's lines, with the comment above it.
-func (f *file) span(fn *starlark.Function) backend.Span {
-	start := posOf(fn.Position())
-	line, first := 0, 1
-	for text := range strings.Lines(f.Text) {
-		if line++; line == start.Line {
-			break
-		}
-		if !strings.HasPrefix(strings.TrimSpace(text), "#") {
-			first = line + 1
-		}
+	if p.loader != nil && slices.ContainsFunc(shapes, func(s *record.Shape) bool { return s != nil }) {
+		f.shapes = shapes
 	}
-	return backend.Span{File: f.Name, First: first, Last: f.lastLines[start]}
+	return sig
 }

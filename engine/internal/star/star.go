@@ -8,10 +8,14 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
+	"github.com/mcpscript/mcpscript/engine/internal/star/lower"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
@@ -28,39 +32,64 @@ type program struct {
 	scope *scope
 	files []*file
 
-	loading bool
+	annotated sync.Map // by function, a dict of its types that refer to the script's values
+
+	loader  *thread          // while it loads
 	running []*file          // whose top level is under way, outermost first
-	shared  []starlark.Value // handed to builtins while loading, which may keep them
+	shared  []starlark.Value // to freeze: the globals, and what builtins were handed and may keep
 }
 
 func load(c *builtin.Call, main script.File, env script.Environment) (script.Program, error) {
-	p := &program{env: env, scope: newScope(env.Modules, c.Script), loading: true}
+	p := &program{env: env, scope: newScope(env.Modules, c.Script)}
 	err := p.onThread(c, func(t *thread) error {
+		p.loader = t
 		_, err := p.run(t, main)
 		return err
 	})
 	if err != nil {
 		return script.Program{}, err
 	}
-	for _, f := range p.files {
-		p.shared = slices.AppendSeq(p.shared, maps.Values(f.globals))
-	}
 	freeze(p.shared)
-	p.loading, p.shared = false, nil
+	p.loader, p.shared = nil, nil
 	return script.Program{Doc: p.files[0].doc, Functions: p.functionsOf(p.files[0])}, nil
 }
 
 // run runs a file's top level, and returns its globals.
-func (p *program) run(t *thread, source script.File) (starlark.StringDict, error) {
+func (p *program) run(t *thread, source script.File) (_ starlark.StringDict, err error) {
 	f, _, errs := compile(source, p.scope)
 	if len(errs) > 0 {
 		return nil, errs[0]
 	}
 	p.files, p.running = append(p.files, f), append(p.running, f)
 	defer func() { p.running = p.running[:len(p.running)-1] }()
-	var err error
-	f.globals, err = f.code.Init(&t.Thread, p.scope.values)
+	defer pyval.Recover(&err)
+	all, err := f.code.Init(&t.Thread, p.scope.values)
+	p.shared = slices.AppendSeq(p.shared, maps.Values(all))
+	f.globals = visible(all)
 	return f.globals, err
+}
+
+// visible returns the globals under the names that the script gave them.
+func visible(all starlark.StringDict) starlark.StringDict {
+	globals := maps.Clone(all)
+	for hidden, v := range all {
+		if lower.IsHidden(hidden) {
+			delete(globals, hidden)
+		}
+		if name, isBoxed := lower.BoxedName(hidden); isBoxed {
+			if globals[name] = v.(*intrinsic.Box).Value; globals[name] == nil {
+				delete(globals, name)
+			}
+		}
+	}
+	return globals
+}
+
+// share notes values that calls may come to read.
+func (p *program) share(values ...starlark.Value) {
+	if p.loader != nil {
+		p.shared = append(p.shared, values...)
+	}
 }
 
 // loadLibrary is the load statement. A library runs once, however many files load it.
@@ -111,8 +140,8 @@ func (p *program) fileOf(fn *starlark.Function) *file {
 func (p *program) functionsOf(f *file) []script.Global {
 	var functions []script.Global
 	for _, name := range f.names {
-		if fn, ok := f.globals[name].(*starlark.Function); ok && p.fileOf(fn) == f {
-			functions = append(functions, script.Global{Name: name, Function: &function{p, fn}})
+		if fn, ok := unwrap(f.globals[name]).(*starlark.Function); ok && p.fileOf(fn) == f {
+			functions = append(functions, script.Global{Name: name, Function: &function{program: p, callable: f.globals[name].(starlark.Callable)}})
 		}
 	}
 	return functions

@@ -91,7 +91,7 @@ func TestLibraries(t *testing.T) {
 	h.libraries = map[string]string{
 		"a.star":      "print('once')\nitems = []\ndef half(n: int):\n  return 1 // n",
 		"b.star":      "load('a', 'items')\ncopy = items",
-		"broken.star": "\nimport x",
+		"broken.star": "\nglobal x",
 		"fails.star":  "\nx = 1 // 0",
 		"cycle.star":  "load('again.star', 'x')",
 		"again.star":  "load('cycle.star', 'x')",
@@ -99,7 +99,7 @@ func TestLibraries(t *testing.T) {
 	for text, want := range map[string]string{
 		"load('a.star', 'half')\ndef f(): half(0)":       "a.star:4:12: floored division by zero\nTraceback (most recent call last):\n  t.star:2:14: in f\n  a.star:4:12: in half",
 		"load('b.star', 'copy')\ndef f(): copy.clear()":  "t.star:2:20: clear: cannot clear frozen list",
-		"load('broken.star', 'x')":                       "broken.star:2:1: Starlark has no import",
+		"load('broken.star', 'x')":                       "broken.star:2:1: Starlark has no global",
 		"load('fails.star', 'x')":                        "fails.star:2:7: floored division by zero\nTraceback (most recent call last):\n  t.star:1:1: in <toplevel>",
 		"load('cycle.star', 'x')":                        "again.star:1:1: cannot load cycle.star: a cycle: cycle.star loads again.star loads cycle.star",
 		"load('a.star', 'items')\nload('b.star', 'cpy')": "t.star:2:1: load: name cpy not found in module b.star (did you mean copy?)",

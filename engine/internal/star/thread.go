@@ -8,6 +8,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -17,7 +18,7 @@ const (
 	// stepsPerPoll is how often running code looks at its context. Polling
 	// spares each call a goroutine or a callback.
 	stepsPerPoll = 64
-	threadKey    = "t"
+	threadKey    = pyval.HostKey
 )
 
 // A thread runs the Starlark code of one builtin.Call.

@@ -27,6 +27,11 @@ func ParseDoc(docstring string) Doc {
 	return doc
 }
 
+// ParseClassDoc reads a record's docstring, which lists its fields as Attributes.
+func ParseClassDoc(docstring string) Doc {
+	return ParseDoc(strings.Replace(docstring, "Attributes:\n", "Args:\n", 1))
+}
+
 // readParams reads what lines start with, if that is about parameters, and
 // returns how many lines it takes.
 func (d Doc) readParams(lines []string) int {

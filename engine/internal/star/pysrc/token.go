@@ -1,192 +1,272 @@
-// Package pysrc reads the parts of a Python-like source that the Starlark
-// parser does not: type annotations, docstrings, and the Python syntax that
-// Starlark lacks. It accepts any text and leaves syntax errors to the parser.
+// Package pysrc parses a script: Starlark, with the parts of Python that
+// mcpscript adds. It also reads docstrings.
 package pysrc
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-)
 
-// Pos is a place in a source, counted from 1 as the Starlark parser counts:
-// columns are characters.
-type Pos struct{ Line, Col int }
+	"go.starlark.net/syntax"
+)
 
 type kind uint8
 
 const (
-	none    kind = iota // before the first token or after the last
-	word                // a name or a keyword
-	number              // digits, and the letters and dots that touch them
-	quoted              // a string, with its prefix
-	mark                // an operator or a bracket
-	newline             // the end of a logical line
+	endOfFile kind = iota
+	newline        // the end of a logical line
+	indent
+	outdent
+	name
+	keyword
+	mark // an operator or a bracket
+	number
+	quoted     // a string, with its prefix
+	fOpen      // the prefix and quote that start an f-string
+	fText      // text in an f-string, or in a format spec
+	conversion // the letter after ! in an f-string
+	fClose
+	invalid // its text says what is wrong
 )
 
 type token struct {
-	kind   kind
-	text   string
-	offset int
-	pos    Pos
-	depth  int // brackets around it; a bracket does not count itself
+	kind      kind
+	text      string
+	offset    int
+	line, col int32 // from 1; columns count characters
 }
 
-func (t token) end() int { return t.offset + len(t.text) }
+func (t token) is(text string) bool { return t.text == text && (t.kind == mark || t.kind == keyword) }
 
-func (t token) opens() bool { return t.text == "(" || t.text == "[" || t.text == "{" }
+// String names the token in a message.
+func (t token) String() string {
+	switch t.kind {
+	case keyword:
+		return t.text
+	case mark:
+		return "'" + t.text + "'"
+	}
+	return [...]string{
+		endOfFile: "end of file", newline: "newline", indent: "indent", outdent: "outdent", name: "identifier",
+		number: "number", quoted: "string literal", fOpen: "string literal", fText: "text", conversion: "'!'",
+		fClose: "the end of the string", invalid: t.text,
+	}[t.kind]
+}
 
-func (t token) closes() bool { return t.text == ")" || t.text == "]" || t.text == "}" }
-
-// isName reports whether t is a word that is no keyword in either language.
-func (t token) isName() bool {
-	switch t.text {
+// isKeyword leaves out assert and load, which are also names.
+func isKeyword(word string) bool {
+	switch word {
 	case "and", "as", "async", "await", "break", "class", "continue", "def", "del", "elif", "else",
-		"except", "finally", "for", "from", "global", "if", "import", "in", "is", "lambda", "load",
+		"except", "finally", "for", "from", "global", "if", "import", "in", "is", "lambda",
 		"nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with", "yield":
-		return false
+		return true
 	}
-	return t.kind == word
-}
-
-type tokens []token
-
-func (ts tokens) at(i int) token {
-	if i < 0 || i >= len(ts) {
-		return token{}
-	}
-	return ts[i]
-}
-
-// closer returns the index of the bracket that closes ts[open], or len(ts).
-func (ts tokens) closer(open int) int {
-	i := open + 1
-	for i < len(ts) && ts[i].depth > ts[open].depth {
-		i++
-	}
-	return i
-}
-
-// startsLine reports whether ts[i] is the first token of a logical line.
-func (ts tokens) startsLine(i int) bool { return i == 0 || ts[i-1].kind == newline }
-
-// startsStatement also counts what follows a semicolon, or the colon of a
-// block that is written on one line.
-func (ts tokens) startsStatement(i int) bool {
-	before := ts.at(i - 1)
-	return ts.startsLine(i) || before.depth == 0 && (before.text == ";" || before.text == ":")
+	return false
 }
 
 type scanner struct {
-	src    string
-	offset int
-	pos    Pos
+	src       string
+	offset    int
+	line, col int32
+	tokens    []token
+	indents   []int
+	open      []int // the brackets that are not closed yet, as indexes of tokens
 }
 
-func tokenize(src string) tokens {
-	s := scanner{src: src, pos: Pos{1, 1}}
-	ts := make(tokens, 0, min(len(src)/6, 4096))
-	depth := 0
+// tokenize never fails: what it cannot read becomes an invalid token.
+func tokenize(src string, start syntax.Position) []token {
+	s := scanner{src: src, line: start.Line, col: start.Col, indents: []int{0}, tokens: make([]token, 0, len(src)/5+4)}
 	for s.offset < len(src) {
-		k, size := nextToken(src[s.offset:])
-		t := token{k, src[s.offset : s.offset+size], s.offset, s.pos, depth}
-		s.advance(size)
-		switch {
-		case k == none, k == newline && depth > 0:
-			continue
-		case t.opens():
-			depth++
-		case t.closes() && depth > 0:
-			depth--
-			t.depth = depth
+		s.logicalLine()
+	}
+	for range s.indents[1:] {
+		s.emit(outdent, 0)
+	}
+	s.emit(endOfFile, 0)
+	return s.tokens
+}
+
+func (s *scanner) rest() string { return s.src[s.offset:] }
+
+func (s *scanner) emit(k kind, size int) {
+	s.tokens = append(s.tokens, token{k, s.rest()[:size], s.offset, s.line, s.col})
+	s.skip(size)
+}
+
+func (s *scanner) reject(size int, format string, args ...any) {
+	s.emit(invalid, size)
+	s.tokens[len(s.tokens)-1].text = fmt.Sprintf(format, args...)
+}
+
+func (s *scanner) skip(size int) {
+	for _, r := range s.rest()[:size] {
+		if s.col++; r == '\n' {
+			s.line, s.col = s.line+1, 1
 		}
-		ts = append(ts, t)
 	}
-	return ts
+	s.offset += size
 }
 
-func (s *scanner) advance(size int) {
-	for end := s.offset + size; s.offset < end; {
-		if n := lineBreak(s.src[s.offset:end]); n > 0 {
-			s.offset += n
-			s.pos = Pos{s.pos.Line + 1, 1}
-			continue
+func (s *scanner) logicalLine() {
+	width := 0
+	for ; s.offset < len(s.src) && (s.src[s.offset] == ' ' || s.src[s.offset] == '\t'); s.skip(1) {
+		if width++; s.src[s.offset] == '\t' {
+			width += 7 - int(s.col-1)%8
 		}
-		_, n := utf8.DecodeRuneInString(s.src[s.offset:end])
-		s.offset += n
-		s.pos.Col++
+	}
+	if s.skipBlanks(false); s.offset == len(s.src) || s.src[s.offset] == '\n' {
+		s.skip(min(1, len(s.rest())))
+		return
+	}
+	s.indentTo(width)
+	for s.offset < len(s.src) && s.src[s.offset] != '\n' {
+		s.token()
+		line := s.line
+		if s.skipBlanks(len(s.open) > 0); s.line > line && len(s.open) > 0 && startsDefinition(s.rest()) {
+			s.offset, s.col = s.offset-int(s.col-1), 1
+			s.abandonBrackets(0)
+			s.emit(newline, 0)
+			return
+		}
+	}
+	s.abandonBrackets(0)
+	s.emit(newline, min(1, len(s.rest())))
+}
+
+// startsDefinition reports whether a line cannot be inside brackets, so that one must have been left open.
+func startsDefinition(line string) bool {
+	return strings.HasPrefix(line, "def ") || strings.HasPrefix(line, "return ") || strings.HasPrefix(line, "@")
+}
+
+// abandonBrackets blames the innermost bracket, if more than keep are open.
+func (s *scanner) abandonBrackets(keep int) {
+	if len(s.open) <= keep {
+		return
+	}
+	innermost := s.open[len(s.open)-1]
+	s.open = s.open[:keep]
+	for _, t := range s.tokens[innermost:] {
+		if t.kind == invalid { // such as a string that swallowed the bracket's partner
+			return
+		}
+	}
+	s.tokens[innermost].kind, s.tokens[innermost].text = invalid, "this bracket is never closed"
+}
+
+func (s *scanner) indentTo(width int) {
+	if width > s.indents[len(s.indents)-1] {
+		s.indents = append(s.indents, width)
+		s.emit(indent, 0)
+	}
+	for width < s.indents[len(s.indents)-1] {
+		if width > s.indents[len(s.indents)-2] {
+			s.reject(0, "unindent does not match any outer indentation level")
+			return
+		}
+		s.indents = s.indents[:len(s.indents)-1]
+		s.emit(outdent, 0)
 	}
 }
 
-// lineBreak returns the length of the line break that s starts with, or 0.
-func lineBreak(s string) int {
-	switch {
-	case strings.HasPrefix(s, "\r\n"):
-		return 2
-	case s != "" && (s[0] == '\n' || s[0] == '\r'):
-		return 1
+// skipBlanks passes blanks, comments and joined lines.
+func (s *scanner) skipBlanks(andNewlines bool) {
+	for s.offset < len(s.src) {
+		switch c := s.src[s.offset]; {
+		case c == ' ' || c == '\t' || c == '\f' || c == '\r' || c == '\n' && andNewlines:
+			s.skip(1)
+		case c == '#':
+			comment, _, _ := strings.Cut(s.rest(), "\n")
+			s.skip(len(comment))
+		case c == '\\' && strings.HasPrefix(s.rest(), "\\\n"):
+			s.skip(2)
+		default:
+			return
+		}
 	}
-	return 0
 }
 
-// nextToken measures the token that s starts with. Blanks and comments are none.
-func nextToken(s string) (kind, int) {
-	r, size := utf8.DecodeRuneInString(s)
+func (s *scanner) token() {
+	rest := s.rest()
+	r, size := utf8.DecodeRuneInString(rest)
 	switch {
-	case r == ' ' || r == '\t':
-		return none, 1
-	case r == '\n' || r == '\r':
-		return newline, lineBreak(s)
-	case r == '\\' && lineBreak(s[1:]) > 0:
-		return none, 1 + lineBreak(s[1:])
-	case r == '#':
-		return none, span(s, func(r rune) bool { return r != '\n' && r != '\r' })
 	case r == '"' || r == '\'':
-		return quoted, stringLength(s)
-	case '0' <= r && r <= '9':
-		return number, span(s, func(r rune) bool { return isWordRune(r) || r == '.' })
+		s.string(0)
+	case isDigit(r) || r == '.' && len(rest) > 1 && isDigit(rune(rest[1])):
+		s.emit(number, numberLength(rest))
 	case isWordRune(r):
-		n := span(s, isWordRune)
-		if n < len(s) && (s[n] == '"' || s[n] == '\'') && isStringPrefix(s[:n]) {
-			return quoted, n + stringLength(s[n:])
+		switch n := span(rest, isWordRune); {
+		case n < len(rest) && (rest[n] == '"' || rest[n] == '\'') && isStringPrefix(rest[:n]):
+			s.string(n)
+		case isKeyword(rest[:n]):
+			s.emit(keyword, n)
+		default:
+			s.emit(name, n)
 		}
-		return word, n
-	}
-	for _, op := range [...]string{"...", "->", "**", "==", "!=", "<=", ">=", ":=", "&&", "||"} {
-		if strings.HasPrefix(s, op) {
-			return mark, len(op)
+	case r == '(' || r == '[' || r == '{':
+		s.open = append(s.open, len(s.tokens))
+		s.emit(mark, 1)
+	case r == ')' || r == ']' || r == '}':
+		if len(s.open) == 0 {
+			s.reject(1, "unexpected %q", r)
+			return
 		}
+		s.open = s.open[:len(s.open)-1]
+		s.emit(mark, 1)
+	case r == '\\':
+		s.reject(1, "stray backslash in program")
+	case strings.ContainsRune(",.:;=+-*/%<>&|^~!@", r):
+		s.emit(mark, operatorLength(rest))
+	default:
+		s.reject(size, "unexpected input character %#q", r)
 	}
-	return mark, size
 }
 
-func isWordRune(r rune) bool { return r == '_' || '0' <= r && r <= '9' || unicode.IsLetter(r) }
+func operatorLength(s string) int {
+	switch s[:min(3, len(s))] {
+	case "...", "**=", "//=", "<<=", ">>=":
+		return 3
+	}
+	switch s[:min(2, len(s))] {
+	case "->", "**", "//", "<<", ">>", "==", "!=", "<=", ">=", ":=", "&&", "||", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=":
+		return 2
+	}
+	return 1
+}
 
-func isStringPrefix(s string) bool { return len(s) <= 2 && strings.Trim(s, "rbfuRBFU") == "" }
+// numberLength stops where the number does, since `1if x else 2` is an expression.
+func numberLength(s string) int {
+	if len(s) > 1 && s[0] == '0' {
+		switch s[1] {
+		case 'x', 'X':
+			return 2 + span(s[2:], func(r rune) bool { return strings.ContainsRune("0123456789abcdefABCDEF_", r) })
+		case 'o', 'O', 'b', 'B':
+			return 2 + span(s[2:], inNumber)
+		}
+	}
+	n := span(s, inNumber)
+	if strings.HasPrefix(s[n:], ".") {
+		n += 1 + span(s[n+1:], inNumber)
+	}
+	if n+1 < len(s) && (s[n] == 'e' || s[n] == 'E') {
+		digits := n + 1
+		if s[digits] == '+' || s[digits] == '-' {
+			digits++
+		}
+		if more := span(s[digits:], inNumber); more > 0 {
+			return digits + more
+		}
+	}
+	return n
+}
+
+func isDigit(r rune) bool    { return '0' <= r && r <= '9' }
+func inNumber(r rune) bool   { return isDigit(r) || r == '_' }
+func isWordRune(r rune) bool { return inNumber(r) || unicode.IsLetter(r) }
 
 func span(s string, in func(rune) bool) int {
 	for i, r := range s {
 		if !in(r) {
-			return i
-		}
-	}
-	return len(s)
-}
-
-// stringLength measures the literal that s starts with. One that is never
-// closed ends with its line, or with the source if it has triple quotes.
-func stringLength(s string) int {
-	quote := s[:1]
-	if len(s) >= 3 && s[1] == s[0] && s[2] == s[0] {
-		quote = s[:3]
-	}
-	for i := len(quote); i < len(s); i++ {
-		switch {
-		case s[i] == '\\':
-			i += max(1, lineBreak(s[i+1:]))
-		case strings.HasPrefix(s[i:], quote):
-			return i + len(quote)
-		case len(quote) == 1 && lineBreak(s[i:]) > 0:
 			return i
 		}
 	}

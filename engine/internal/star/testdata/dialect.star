@@ -108,7 +108,7 @@ def test_adding_none_gets_advice():
 def test_differences_from_python():
     eq([len("é"), len(list("é".codepoints()))], [2, 1])
     template = "%s"
-    eq(template % 1000000.0, "1e+06")
+    eq([template][0] % 1000000.0, "1e+06")
     eq(str(["a"]), '["a"]')
     eq(type(1), "int")
     eq(True == 1, False)

@@ -1,0 +1,159 @@
+package lower
+
+import (
+	"slices"
+
+	"go.starlark.net/syntax"
+
+	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pylib"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
+)
+
+// expr lowers x, in place where it can. x may be nil.
+func (l *lowerer) expr(x syntax.Expr) syntax.Expr {
+	if l.isType(x) {
+		return l.typeValue(x)
+	}
+	switch x := x.(type) {
+	case *syntax.Ident:
+		if x.Name == "__name__" && l.owner(x.Name) == nil {
+			return text(x.NamePos, "__mcpscript__") // never "__main__": a script is loaded, like a module
+		}
+		if l.isBoxed(x.Name) {
+			return l.variable(x)
+		}
+	case *syntax.ParenExpr:
+		x.X = l.expr(x.X)
+	case *syntax.CondExpr:
+		x.Cond, x.True, x.False = l.expr(x.Cond), l.expr(x.True), l.expr(x.False)
+	case *syntax.UnaryExpr:
+		return l.unary(x)
+	case *syntax.BinaryExpr:
+		return l.binary(x)
+	case *pysrc.Chain:
+		return l.chain(x.Links, x.Links[0].X)
+	case *syntax.DotExpr:
+		l.noteMember(x, nil)
+		return l.attribute(x)
+	case *syntax.IndexExpr:
+		if isSequence(x.X) {
+			x.Y = l.operand(x.Lbrack, syntax.PLUS, x.Y) // ["no", "yes"][a > b]
+		} else {
+			x.Y = l.expr(x.Y)
+		}
+		x.X = l.expr(x.X)
+	case *syntax.SliceExpr:
+		x.X, x.Lo, x.Hi, x.Step = l.expr(x.X), l.expr(x.Lo), l.expr(x.Hi), l.expr(x.Step)
+	case *syntax.CallExpr:
+		return l.call(x)
+	case *syntax.LambdaExpr:
+		return l.lambda(x)
+	case *syntax.ListExpr:
+		if slices.ContainsFunc(x.List, isStarred) {
+			return l.spread(x.Lbrack, x.List)
+		}
+		l.exprs(x.List)
+	case *syntax.TupleExpr:
+		if i := slices.IndexFunc(x.List, isStarred); i >= 0 {
+			pos := x.List[i].(*syntax.UnaryExpr).OpPos
+			return call(pos, intrinsic.Tuple, l.spread(pos, x.List))
+		}
+		l.exprs(x.List)
+	case *pysrc.Set:
+		return call(syntax.Start(x.Expr), intrinsic.Set, l.expr(x.Expr))
+	case *syntax.DictExpr:
+		if slices.ContainsFunc(x.List, isStarred) {
+			return l.merge(x.Lbrace, intrinsic.Merge, x.List)
+		}
+		l.exprs(x.List)
+	case *syntax.DictEntry:
+		x.Key, x.Value = l.expr(x.Key), l.expr(x.Value)
+	case *syntax.Comprehension:
+		return l.comprehension(x)
+	case *pysrc.Generator:
+		return l.generator(x.Comprehension)
+	case *pysrc.FString:
+		return l.fString(x.TokenPos, x.Parts)
+	}
+	return x
+}
+
+func (l *lowerer) exprs(list []syntax.Expr) {
+	for i, x := range list {
+		list[i] = l.expr(x)
+	}
+}
+
+func (l *lowerer) attribute(x *syntax.DotExpr) syntax.Expr {
+	name := x.Name.Name
+	if x.X = l.expr(x.X); l.mayHoldEnums && (name == "name" || name == "value") {
+		return index(x.Dot, dot(x.Dot, ident(x.Dot, Enums), name), x.X)
+	}
+	if lookup := pylib.Attribute(name); lookup != nil {
+		return l.through(x.Dot, "."+name, lookup, x.X)
+	}
+	return x
+}
+
+// iterable lowers x for a loop of the interpreter's, which knows no strings.
+func (l *lowerer) iterable(pos syntax.Position, x syntax.Expr) syntax.Expr {
+	switch pysrc.Unparen(x).(type) {
+	case *syntax.ListExpr, *syntax.TupleExpr, *syntax.DictExpr, *syntax.Comprehension:
+		return l.expr(x)
+	}
+	switch l.calledName(x) {
+	case "range", "enumerate", "zip", "sorted", "reversed", "list", ".items", ".keys", ".values", ".split", ".splitlines":
+		return l.expr(x)
+	}
+	return l.through(pos, "iterable", pylib.Iterable(), l.expr(x))
+}
+
+// runs lowers items as a list of containers: what each * or ** unpacks, and the runs of other items between them.
+func (l *lowerer) runs(pos syntax.Position, items []syntax.Expr, container func(run []syntax.Expr) syntax.Expr) syntax.Expr {
+	var parts []syntax.Expr
+	for len(items) > 0 {
+		n := slices.IndexFunc(items, isStarred)
+		if n == 0 {
+			parts, items = append(parts, l.expr(items[0].(*syntax.UnaryExpr).X)), items[1:]
+			continue
+		}
+		if n < 0 {
+			n = len(items)
+		}
+		l.exprs(items[:n])
+		parts, items = append(parts, container(items[:n:n])), items[n:]
+	}
+	return tuple(pos, parts...)
+}
+
+func (l *lowerer) spread(pos syntax.Position, items []syntax.Expr) syntax.Expr {
+	return call(pos, intrinsic.Spread, l.runs(pos, items, func(run []syntax.Expr) syntax.Expr { return tuple(pos, run...) }))
+}
+
+func (l *lowerer) merge(pos syntax.Position, merger string, entries []syntax.Expr) syntax.Expr {
+	return call(pos, merger, l.runs(pos, entries, func(run []syntax.Expr) syntax.Expr {
+		return &syntax.DictExpr{Lbrace: pos, List: run, Rbrace: pos}
+	}))
+}
+
+func (l *lowerer) fString(pos syntax.Position, parts []pysrc.Part) syntax.Expr {
+	pieces := make([]syntax.Expr, len(parts))
+	for i, part := range parts {
+		switch {
+		case part.X == nil:
+			pieces[i] = text(pos, part.Text)
+		case part.Spec == nil && part.Conversion == 0:
+			pieces[i] = l.expr(part.X)
+		default:
+			pieces[i] = call(part.Pos, intrinsic.Format, l.expr(part.X), integer(pos, int(part.Conversion)), l.fString(part.Pos, part.Spec))
+		}
+	}
+	switch {
+	case len(parts) == 0:
+		return text(pos, "")
+	case len(parts) == 1 && parts[0].X == nil:
+		return pieces[0]
+	}
+	return call(pos, intrinsic.Concatenate, tuple(pos, pieces...))
+}

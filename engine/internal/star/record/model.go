@@ -1,0 +1,176 @@
+package record
+
+import (
+	"go.starlark.net/starlark"
+
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+)
+
+// A Host is a thread that can pass values to Go and back.
+type Host interface {
+	Export(starlark.Value) value.Value
+	Import(value.Value) (starlark.Value, error)
+}
+
+var validationError pyval.Lazy[*pyerr.Class]
+
+func invalid() *pyerr.Class {
+	return validationError.Get(func() *pyerr.Class { return pyerr.NewClass("ValidationError", pyerr.ValueError) })
+}
+
+// A checker holds a schema for each field of a BaseModel, so that its values are checked as a tool's arguments are.
+type checker []struct {
+	shape  *Shape
+	schema *schema.Schema // nil for a field that takes anything
+}
+
+func (c *Class) newChecker(t *starlark.Thread) *checker {
+	check := make(checker, len(c.fields))
+	for i, f := range c.fields {
+		r := Reader{Thread: t, Export: pyval.HostOf(t).(Host).Export, loose: true, open: []*Class{c}}
+		param, shape := r.field(f)
+		pyval.Check(param.Err)
+		// A record within checks itself.
+		if check[i].shape = shape; shape.JSON != "" && shape.Fields == nil {
+			if shape.item != nil && !shape.item.isScalar() {
+				param.Type.Elem = nil
+			}
+			param.Default, param.Optional = nil, false
+			check[i].schema = pyval.Must(schema.Infer(builtin.Signature{Params: []builtin.ScriptParam{param}}, nil))
+		}
+	}
+	return &check
+}
+
+func (s *Shape) isScalar() bool { return s.JSON != "array" && s.JSON != "object" && !s.Nullable }
+
+// validate makes an instance of a BaseModel from a dict, whose other keys it ignores.
+func (c *Class) validate(t *starlark.Thread, data starlark.Value) starlark.Value {
+	if c.HasInstance(data) {
+		return data
+	}
+	given, ok := pyval.Plain(data).(*starlark.Dict)
+	if !ok {
+		pyval.Raise(invalid(), "%s: want a dict, got %s", c.name, data.Type())
+	}
+	if c.checker.Load() == nil {
+		c.checker.Store(c.newChecker(t))
+	}
+	values := make([]starlark.Value, len(c.fields))
+	for i, check := range *c.checker.Load() {
+		name := c.fields[i].name
+		v, found, _ := given.Get(starlark.String(name))
+		var err error
+		switch {
+		case !found && check.shape.fallback == nil && !check.shape.Nullable:
+			pyval.Raise(invalid(), "%s: the field %s is missing", c.name, name)
+		case !found:
+			v = nil
+		case check.schema != nil && (v != starlark.None || !check.shape.Nullable):
+			v, err = conform(t, check.schema, check.shape, name, v)
+		}
+		if err == nil {
+			if values[i], err = pyval.Try(func() starlark.Value { return check.shape.validate(t, v) }); err != nil {
+				err = value.AtKey(err, name)
+			}
+		}
+		if err != nil {
+			pyval.Check(pyval.Stopped(t))
+			pyval.Raise(invalid(), "%s: %v", c.name, err)
+		}
+	}
+	return c.instance(values)
+}
+
+// conform checks v, and reads "5" as 5 where a number is wanted.
+func conform(t *starlark.Thread, s *schema.Schema, shape *Shape, name string, v starlark.Value) (starlark.Value, error) {
+	host := pyval.HostOf(t).(Host)
+	checked, err := s.Arguments(value.Dict{value.F(name, host.Export(v))})
+	if _, isObject := v.(pyval.Exporter); err != nil || isObject || !shape.isPlainData() {
+		return v, err
+	}
+	if checked.Get(name) == nil {
+		return v, nil
+	}
+	return host.Import(checked.Get(name))
+}
+
+// isPlainData reports whether a value loses nothing on its way through JSON.
+func (s *Shape) isPlainData() bool {
+	return s.JSON != "array" && s.JSON != "object" || s.item != nil && s.item.JSON != "" && s.item.isScalar()
+}
+
+// validate is make for a value whose records are not checked yet.
+func (s *Shape) validate(t *starlark.Thread, v starlark.Value) starlark.Value {
+	list, isList := v.(*starlark.List)
+	switch {
+	case v == nil || v == starlark.None && s.Nullable:
+	case s.class != nil && (s.class.kind == model || s.class.kind == dataclass):
+		return s.class.validate(t, v)
+	case isList && s.item != nil && s.item.Fields != nil && s.becomes == "":
+		items := pyval.Must(pyval.Items(t, list))
+		for i, item := range items {
+			var err error
+			if items[i], err = pyval.Try(func() starlark.Value { return s.item.validate(t, item) }); err != nil {
+				pyval.Check(value.AtIndex(err, i))
+			}
+		}
+		return starlark.NewList(items)
+	}
+	return s.make(t, v)
+}
+
+var statics, methods pyval.Lazy[pyval.Table]
+
+func modelStatics() pyval.Table {
+	return statics.Get(func() pyval.Table {
+		return pyval.NewTable(pyval.Defs{
+			"model_validate(data)": func(a pyval.Args) starlark.Value { return a.Self.(*Class).validate(a.T, a.Get(0)) },
+			"model_validate_json(text)": func(a pyval.Args) starlark.Value {
+				data, err := a.Ours("json", "decode", a.Get(0))
+				if err != nil && a.Catchable(err) {
+					err = invalid().Wrap(err)
+				}
+				return a.Self.(*Class).validate(a.T, pyval.Must(data, err))
+			},
+		})
+	})
+}
+
+func modelMethods() pyval.Table {
+	dump := func(a pyval.Args) starlark.Value {
+		dropsNone, forJSON := a.Flag(0, false), a.Name() == "model_dump" && a.StrOr(1, "") == "json"
+		return rebuild(a.Self, func(v starlark.Value) starlark.Value {
+			record, isRecord := v.(*Instance)
+			if other, ok := v.(pyval.Exporter); ok && !isRecord && forJSON {
+				return other.Export()
+			} else if !isRecord {
+				return v
+			}
+			kept := record.with(nil)
+			for i, v := range kept.values {
+				if dropsNone && v == starlark.None {
+					kept.values[i] = nil
+				}
+			}
+			return kept.Export()
+		})
+	}
+	return methods.Get(func() pyval.Table {
+		return pyval.NewTable(pyval.Defs{
+			"model_dump(*, exclude_none=, mode=)": dump,
+			"dict(*, exclude_none=)":              dump,
+			"model_dump_json(*, exclude_none=)":   func(a pyval.Args) starlark.Value { return pyval.Must(a.Ours("json", "encode", dump(a))) },
+			"model_copy(*, update=)": func(a pyval.Args) starlark.Value {
+				if a.Given(0) == nil {
+					return a.Self.(*Instance).with(nil)
+				}
+				return a.Self.(*Instance).with(pyval.As[*starlark.Dict](a, 0, "dict").Items())
+			},
+		})
+	})
+}
