@@ -50,23 +50,26 @@ func (b *body) read(w *response, r *http.Request) *refusal {
 			return refusef(http.StatusRequestTimeout, "the body stalled after %d bytes: each %d KiB must arrive within %v", len(b.data), stride>>10, w.stall)
 		case err != nil:
 			return refusef(http.StatusBadRequest, "reading the body: %v", err)
-		case len(b.data) == cap(b.data) && !b.grow(min(most, 4*cap(b.data))):
-			return busy("large requests")
-		case len(b.data) >= renewAt:
+		case len(b.data) == cap(b.data):
+			if why := b.grow(min(most, 4*cap(b.data))); why != nil {
+				return why
+			}
+		}
+		if len(b.data) >= renewAt {
 			renewAt = len(b.data) + stride
 			_ = w.control().SetReadDeadline(time.Now().Add(w.stall)) // if the connection is gone, Read says so
 		}
 	}
 }
 
-func (b *body) grow(size int) bool {
+func (b *body) grow(size int) *refusal {
 	more := size - cap(b.data)
-	if !b.quota.take(more) {
-		return false
+	if why := b.quota.take(more, "large requests"); why != nil {
+		return why
 	}
 	b.charged += more
 	b.data = append(make([]byte, 0, size), b.data...)
-	return true
+	return nil
 }
 
 func checkBodyHeaders(r *http.Request) *refusal {

@@ -14,21 +14,21 @@ import (
 )
 
 func TestAFullServerStillTakesCancellations(t *testing.T) {
-	r := newRig(t, func(s *Server) { s.requests.limit, s.streams.limit, s.bodies.limit = 1, 1, 0 })
+	r := newRig(t, func(s *Server) { s.accounts.all.requests.limit, s.accounts.all.streams.limit, s.accounts.all.bodies.limit = 1, 1, 0 })
 	session := r.Open()
 	session.Post("["+ping+","+manual+"]").Expect(http.StatusServiceUnavailable, "too many requests")
 	session.Post(ping+strings.Repeat(" ", freeBytes)).Expect(http.StatusServiceUnavailable, "too many large requests")
 	session.Do(http.MethodGet, "").Line(":")
 	session.Do(http.MethodGet, "").Expect(http.StatusServiceUnavailable, "too many streams")
 
-	awaitUsed(t, "requests", &r.server.requests, 0)
+	awaitUsed(t, "requests", &r.server.accounts.all.requests, 0)
 	r.begin(session, manual)
 	refused := r.Call("quick", `{}`)
 	refused.Expect(http.StatusServiceUnavailable, `"id":1`, "too many requests")
 	expectHeader(t, refused, "Retry-After", "1")
 	session.Post(ping).Expect(http.StatusOK)
 	session.Post(cancel).Expect(http.StatusAccepted)
-	awaitUsed(t, "requests", &r.server.requests, 0)
+	awaitUsed(t, "requests", &r.server.accounts.all.requests, 0)
 	r.Call("quick", `{}`).Expect(http.StatusOK)
 }
 
@@ -66,7 +66,7 @@ func TestASlowBodyThatKeepsMovingIsServed(t *testing.T) {
 }
 
 func TestAPromisedBodyTakesNoMemory(t *testing.T) {
-	r := newRig(t, func(s *Server) { s.stall, s.bodies.limit = time.Second, 0 })
+	r := newRig(t, func(s *Server) { s.stall, s.accounts.all.bodies.limit = time.Second, 0 })
 	if got, _ := io.ReadAll(r.dial(rawCall("quick", 30<<20))); !strings.HasPrefix(string(got), "HTTP/1.1 408") {
 		t.Errorf("got %q", got)
 	}

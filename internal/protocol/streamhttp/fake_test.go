@@ -85,7 +85,7 @@ func newRig(t *testing.T, adjust func(*Server)) *rig {
 		s := r.server
 		r.shutDown()
 		serving.Wait()
-		for name, q := range map[string]*quota{"connections": &s.connections, "requests": &s.requests, "streams": &s.streams, "bodies": &s.bodies, "unsent": &s.unsent.quota} {
+		for name, q := range map[string]*quota{"connections": &s.connections, "requests": &s.accounts.all.requests, "streams": &s.accounts.all.streams, "bodies": &s.accounts.all.bodies, "unsent": &s.unsent.quota} {
 			awaitUsed(t, name, q, 0)
 		}
 	})

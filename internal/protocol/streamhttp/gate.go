@@ -1,8 +1,6 @@
 package streamhttp
 
 import (
-	"crypto/sha256"
-	"crypto/subtle"
 	"fmt"
 	"net"
 	"net/http"
@@ -10,21 +8,21 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/protocol/auth"
 )
 
 // A Gate decides who may use a Server. The zero value lets in whoever asks for
 // a loopback name from no web page, or from one on loopback.
 type Gate struct {
-	token   []byte // its hash, so that comparing gives away not even the length
+	Guard auth.Guard
+	Rate  Rate
+	// Refused, if set, hears the status of each request that is turned away.
+	Refused func(status int)
+
 	anyIP   bool
 	hosts   []string
 	origins []string
-}
-
-// RequireToken makes every request to Path need that bearer token.
-func (g *Gate) RequireToken(token string) {
-	sum := sha256.Sum256([]byte(token))
-	g.token = sum[:]
 }
 
 // AllowAddresses accepts any IP address as the Host. A web page reaches a server
@@ -63,8 +61,8 @@ func (g *Gate) checkHost(host string) *refusal {
 	return refusef(http.StatusForbidden, "the Host %.200q is not allowed: if it is this server's name, serve with --http-host", name)
 }
 
-// checkOrigin also tells the browser when a page may read the answer. A page on
-// loopback gets no such leave unless it is named: it may be any program's.
+// checkOrigin also sets the CORS headers. Loopback origins get none unless they are
+// named, since a page on loopback may be any program's.
 func (g *Gate) checkOrigin(answer http.Header, r *http.Request) *refusal {
 	for _, origin := range r.Header["Origin"] {
 		if slices.Contains(g.origins, strings.ToLower(origin)) {
@@ -83,22 +81,6 @@ func allowPreflight(answer http.Header, r *http.Request) {
 	answer.Set("Access-Control-Allow-Methods", "POST, GET, DELETE")
 	answer.Set("Access-Control-Allow-Headers", header(r, "Access-Control-Request-Headers"))
 	answer.Set("Access-Control-Max-Age", "3600")
-}
-
-func (g *Gate) checkToken(answer http.Header, r *http.Request) *refusal {
-	if g.token == nil {
-		return nil
-	}
-	scheme, token, _ := strings.Cut(header(r, "Authorization"), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
-		answer.Set("WWW-Authenticate", "Bearer")
-		return refusef(http.StatusUnauthorized, `send the server's MCPSCRIPT_TOKEN in the header "Authorization: Bearer TOKEN"`)
-	}
-	if sum := sha256.Sum256([]byte(strings.TrimSpace(token))); subtle.ConstantTimeCompare(sum[:], g.token) != 1 {
-		answer.Set("WWW-Authenticate", `Bearer error="invalid_token"`)
-		return refusef(http.StatusUnauthorized, "the bearer token is not the server's MCPSCRIPT_TOKEN")
-	}
-	return nil
 }
 
 // hostname returns the name in host or host:port, in one spelling.

@@ -28,7 +28,7 @@ func TestHosts(t *testing.T) {
 
 func TestOrigins(t *testing.T) {
 	r := newRig(t, func(s *Server) {
-		s.gate.RequireToken("secret")
+		s.gate.Guard.Shared = "secret"
 		if err := errors.Join(s.gate.AllowOrigin("https://App.example.com:443/"), s.gate.AllowOrigin("http://localhost:5173")); err != nil {
 			t.Fatal(err)
 		}
@@ -50,7 +50,7 @@ func TestOrigins(t *testing.T) {
 }
 
 func TestEveryMethodNeedsTheToken(t *testing.T) {
-	r := newRig(t, func(s *Server) { s.gate.RequireToken("secret") })
+	r := newRig(t, func(s *Server) { s.gate.Guard.Shared = "secret" })
 	session := r.With("Authorization", "Bearer secret").Open()
 	for _, method := range []string{http.MethodPost, http.MethodGet, http.MethodDelete} {
 		for _, wrong := range []string{"", "secret", "Bearer", "Bearer secret2", "Basic secret"} {

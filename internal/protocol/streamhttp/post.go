@@ -5,28 +5,32 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
 	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
 )
 
-// An exchange is one POST: a message or a batch, and all that it gives rise to.
+// An exchange is one HTTP request that has been let in, and all that it gives rise to.
 type exchange struct {
 	server    *Server
 	w         *response
 	r         *http.Request
-	message   *jsonrpc.Message
-	revision  string // from the header
+	caller    *backend.Caller // nil where callers are not identified
+	account   *account
+	message   *jsonrpc.Message // of a POST
+	revision  string           // from the header
 	stateless bool
 	session   *mcp.Session
 }
 
-func (s *Server) post(w *response, r *http.Request, revision string) *refusal {
-	in := body{quota: &s.bodies}
+func (e *exchange) post() *refusal {
+	in := body{quota: &e.account.bodies}
 	defer in.release()
-	if why := in.read(w, r); why != nil {
+	if why := in.read(e.w, e.r); why != nil {
 		return why
 	}
-	e := exchange{server: s, w: w, r: r, message: jsonrpc.Parse(in.message()), revision: revision, stateless: mcp.IsStateless(revision)}
+	e.message = jsonrpc.Parse(in.message())
+	e.message.From = &backend.Sender{Caller: e.caller, Headers: headersOf(e.r)}
 	why := e.serve()
 	if why != nil && (e.message.IsRequest() || e.message.Invalid != nil) {
 		why.id = e.message.ID
@@ -39,20 +43,25 @@ func (e *exchange) serve() *refusal {
 	if why := e.checkHeaders(); why != nil {
 		return why
 	}
-	slots, what, count := &s.requests, "requests", countRequests(e.message)
+	slots, what, count := &e.account.requests, "requests", countRequests(e.message)
+	if why := s.accounts.spend(e.account, count); why != nil {
+		return why
+	}
 	if e.listens() {
 		if !acceptsStream(e.r) {
 			return needsStream()
 		}
-		slots, what = &s.streams, "streams"
+		slots, what = &e.account.streams, "streams"
 	}
 	if mcp.IsQuick(e.message.Method) {
 		count = 0
 	}
-	if count > 0 && !slots.take(count) {
-		return busy(what)
+	if count > 0 {
+		if why := slots.take(count, what); why != nil {
+			return why
+		}
+		defer slots.add(-count)
 	}
-	defer slots.add(-count)
 
 	switch {
 	case e.stateless || e.message.Invalid != nil:
@@ -61,13 +70,14 @@ func (e *exchange) serve() *refusal {
 	case e.opens():
 		e.session = s.mcp.NewSession(e.revision) // answer keeps or closes it
 	default:
-		known, why := s.sessions.acquire(header(e.r, sessionHeader))
+		known, why := s.sessions.acquire(header(e.r, sessionHeader), e.caller.Key())
 		if why != nil {
 			return why
 		}
 		defer s.sessions.release(known)
 		e.session = known.Session
 	}
+	e.session.Identify(e.caller)
 	e.run()
 	return nil
 }
@@ -120,7 +130,9 @@ func (e *exchange) run() {
 			box.written(d)
 			e.session.Resume()
 		case <-quiet.C:
-			if !e.opens() && acceptsStream(e.r) {
+			if e.listens() && !s.gate.stillAdmits(e.r, e.session) {
+				e.session.Close()
+			} else if !e.opens() && acceptsStream(e.r) {
 				e.w.comment()
 			}
 		case <-gone: // which a failed write leads to as well
@@ -162,13 +174,17 @@ func (e *exchange) decline(message []byte, why string) {
 
 func (e *exchange) answer(answer []byte, code int) {
 	if e.opens() && code == 0 {
-		e.w.Header().Set(sessionHeader, e.server.sessions.add(e.session))
+		e.w.Header().Set(sessionHeader, e.server.sessions.add(e.session, e.caller.Key()))
 	} else if e.opens() {
 		e.session.Close()
 	}
 	switch {
 	case answer != nil && e.w.streaming:
 		e.w.event(answer)
+	case code == mcp.CodeMissingScope:
+		e.server.gate.challenge(e.w.Header(), "insufficient_scope", mcp.NeededScopes(answer))
+		e.server.countRefusal(http.StatusForbidden)
+		e.w.json(http.StatusForbidden, answer)
 	case answer != nil:
 		e.w.json(e.status(code), answer)
 	case e.w.streaming, countRequests(e.message) > 0 && acceptsStream(e.r):

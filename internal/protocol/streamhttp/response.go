@@ -2,6 +2,7 @@ package streamhttp
 
 import (
 	"fmt"
+	"math"
 	"net/http"
 	"strconv"
 	"sync/atomic"
@@ -18,6 +19,7 @@ type refusal struct {
 	status int
 	err    *jsonrpc.Error
 	id     []byte
+	wait   time.Duration // before trying again, for 429
 }
 
 func refusef(status int, format string, args ...any) *refusal {
@@ -31,6 +33,15 @@ func refusef(status int, format string, args ...any) *refusal {
 func busy(what string) *refusal {
 	return refusef(http.StatusServiceUnavailable, "the server has too many %s, and did not run this one: try again", what)
 }
+
+func tooMany(wait time.Duration, format string, args ...any) *refusal {
+	why := refusef(http.StatusTooManyRequests, format, args...)
+	why.wait = wait
+	return why
+}
+
+// wholeSeconds rounds up, to at least 1.
+func wholeSeconds(d time.Duration) int { return max(1, int(math.Ceil(d.Seconds()))) }
 
 // A response is written whole or as a stream of events, and gives up on a
 // client that stops reading.
@@ -50,8 +61,8 @@ func (w *response) control() *http.ResponseController {
 }
 
 func (w *response) refuse(why *refusal) {
-	if why.status == http.StatusServiceUnavailable {
-		w.Header().Set("Retry-After", "1")
+	if why.status == http.StatusServiceUnavailable || why.status == http.StatusTooManyRequests {
+		w.Header().Set("Retry-After", strconv.Itoa(wholeSeconds(why.wait)))
 	}
 	w.json(why.status, why.err.Answer(why.id))
 }

@@ -2,7 +2,9 @@
 package streamhttp
 
 import (
+	"container/list"
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
 	"log"
@@ -32,9 +34,9 @@ type Server struct {
 	keepAlive    time.Duration
 	linger       time.Duration
 
-	connections, requests, streams quota
-	bodies                         quota // in bytes
-	unsent                         backlog
+	connections quota
+	accounts    ledger
+	unsent      backlog
 
 	handling atomic.Int64  // HTTP requests of any kind
 	draining chan struct{} // closed when streams are to end
@@ -48,17 +50,19 @@ func NewServer(server *mcp.Server, listener net.Listener, gate *Gate, stderr io.
 		mcp:         server,
 		gate:        gate,
 		listener:    listener,
-		sessions:    sessionTable{life: limits.ServeSessionLife, byID: map[string]*session{}},
+		sessions:    sessionTable{life: limits.ServeSessionLife, byID: map[string]*session{}, byOwner: map[string]*list.List{}},
 		stall:       limits.ServeStall,
 		keepAlive:   limits.ServeKeepAlive,
 		linger:      limits.ServeLinger,
 		connections: quota{limit: limits.ServeConnections},
-		requests:    quota{limit: limits.ServeRequests},
-		streams:     quota{limit: limits.ServeStreams},
-		bodies:      quota{limit: limits.ServeBodiesBytes},
-		unsent:      backlog{quota: quota{limit: limits.UnreadResultBytes}, large: map[*outbox]time.Time{}},
-		draining:    make(chan struct{}),
-		stopping:    make(chan struct{}),
+		accounts: ledger{rate: gate.Rate, byKey: map[string]*account{}, all: quotas{
+			requests: quota{limit: limits.ServeRequests},
+			streams:  quota{limit: limits.ServeStreams},
+			bodies:   quota{limit: limits.ServeBodiesBytes},
+		}},
+		unsent:   backlog{quota: quota{limit: limits.UnreadResultBytes}, large: map[*outbox]time.Time{}},
+		draining: make(chan struct{}),
+		stopping: make(chan struct{}),
 	}
 	s.http = http.Server{
 		Handler:        http.HandlerFunc(s.handle),
@@ -108,8 +112,10 @@ func (s *Server) countConnection(conn net.Conn, state http.ConnState) {
 	if state == http.StateClosed {
 		s.connections.add(-1)
 	} else if state == http.StateNew && !s.connections.add(1) {
-		// This little fits the buffer of a new connection, so it cannot block.
-		_, _ = io.WriteString(conn, "HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\n\r\ntoo many connections\n")
+		// This little fits the buffer of a new connection, so it cannot block. A TLS handshake could.
+		if _, secure := conn.(*tls.Conn); !secure {
+			_, _ = io.WriteString(conn, "HTTP/1.1 503 Service Unavailable\r\nRetry-After: 1\r\nConnection: close\r\n\r\ntoo many connections\n")
+		}
 		_ = conn.Close()
 	}
 }
@@ -119,7 +125,14 @@ func (s *Server) handle(w http.ResponseWriter, r *http.Request) {
 	defer s.handling.Add(-1)
 	out := &response{ResponseWriter: w, stall: s.stall, draining: s.draining}
 	if why := s.route(out, r); why != nil {
+		s.countRefusal(why.status)
 		out.refuse(why)
+	}
+}
+
+func (s *Server) countRefusal(status int) {
+	if s.gate.Refused != nil {
+		s.gate.Refused(status)
 	}
 }
 
@@ -135,7 +148,8 @@ func (s *Server) route(w *response, r *http.Request) *refusal {
 	if why := s.gate.checkHost(r.Host); why != nil {
 		return why
 	}
-	if r.URL.Path != Path && r.URL.Path != Path+"/" {
+	wantsMetadata := s.gate.servesMetadata(r)
+	if r.URL.Path != Path && r.URL.Path != Path+"/" && !wantsMetadata {
 		return refusef(http.StatusNotFound, "nothing is served at %.100q: MCP is at %s", r.URL.Path, Path)
 	}
 	if r.Method == http.MethodOptions { // a browser's preflight has no token either
@@ -143,37 +157,25 @@ func (s *Server) route(w *response, r *http.Request) *refusal {
 		w.whole(http.StatusNoContent, nil)
 		return nil
 	}
-	if why := s.gate.checkToken(w.Header(), r); why != nil {
+	if wantsMetadata {
+		return s.metadata(w, r)
+	}
+	caller, why := s.gate.identify(w.Header(), r)
+	if why != nil {
 		return why
 	}
-	revision := header(r, revisionHeader)
-	inSession := header(r, sessionHeader) != "" && !mcp.IsStateless(revision)
+	e := &exchange{server: s, w: w, r: r, caller: caller, account: s.accounts.open(caller, r), revision: header(r, revisionHeader)}
+	defer s.accounts.close(e.account)
+	e.stateless = mcp.IsStateless(e.revision)
+	inSession := header(r, sessionHeader) != "" && !e.stateless
 	switch {
 	case r.Method == http.MethodPost:
-		return s.post(w, r, revision)
+		return e.post()
 	case r.Method == http.MethodGet && inSession:
-		return s.get(w, r, revision)
+		return e.get()
 	case r.Method == http.MethodDelete && inSession:
-		return s.delete(w, r, revision)
+		return e.delete()
 	}
 	w.Header().Set("Allow", http.MethodPost)
 	return refusef(http.StatusMethodNotAllowed, "send MCP messages here with POST; GET and DELETE are for a session, and need its %s", sessionHeader)
-}
-
-// A quota bounds something that all clients share.
-type quota struct {
-	limit int64
-	used  atomic.Int64
-}
-
-// add counts n in any case, and reports whether the total is within the limit.
-func (q *quota) add(n int) bool { return q.used.Add(int64(n)) <= q.limit }
-
-// take counts n only if it fits.
-func (q *quota) take(n int) bool {
-	fits := q.add(n)
-	if !fits {
-		q.add(-n)
-	}
-	return fits
 }

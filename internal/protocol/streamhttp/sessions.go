@@ -1,6 +1,7 @@
 package streamhttp
 
 import (
+	"cmp"
 	"container/list"
 	"crypto/rand"
 	"maps"
@@ -16,12 +17,14 @@ import (
 // A session is a client of a revision with a handshake, known by its id.
 type session struct {
 	*mcp.Session
-	id string
+	id    string
+	owner string // a caller's key, or empty
 
 	// Guarded by the table's lock.
 	users     int // open requests and streams
 	line      *list.List
 	place     *list.Element
+	ownPlace  *list.Element // in its owner's line
 	idleSince time.Time
 
 	streamLock sync.Mutex
@@ -37,12 +40,13 @@ type sessionTable struct {
 
 	mu           sync.Mutex
 	byID         map[string]*session
-	unused, idle list.List // of *session, oldest first
+	unused, idle list.List             // of *session, oldest first
+	byOwner      map[string]*list.List // the same sessions again, of identified callers
 }
 
 // add returns the id of a new session.
-func (t *sessionTable) add(client *mcp.Session) string {
-	s := &session{Session: client, id: rand.Text()}
+func (t *sessionTable) add(client *mcp.Session, owner string) string {
+	s := &session{Session: client, id: rand.Text(), owner: owner}
 	t.mu.Lock()
 	t.byID[s.id] = s
 	evicted := t.rest(s, &t.unused, limits.ServeNewSessions)
@@ -52,22 +56,25 @@ func (t *sessionTable) add(client *mcp.Session) string {
 }
 
 // acquire finds a session, and keeps it from ending of itself until release.
-func (t *sessionTable) acquire(id string) (*session, *refusal) {
+func (t *sessionTable) acquire(id, owner string) (*session, *refusal) {
 	if id == "" {
 		return nil, refusef(http.StatusBadRequest, "the %s header is missing: send initialize first, and then the id from its answer", sessionHeader)
 	}
 	t.mu.Lock()
 	s := t.byID[id]
+	if s != nil && s.owner != owner {
+		s = nil // another's session is as good as none
+	}
 	if s != nil && (s.users > 0 || time.Since(s.idleSince) < t.life) {
 		s.users++
-		s.leaveLine()
+		t.leaveLines(s)
 		t.mu.Unlock()
 		return s, nil
 	}
 	t.forget(s)
 	t.mu.Unlock()
 	s.close()
-	return nil, refusef(http.StatusNotFound, "this session has ended, or is another replica's: send initialize again, with no %s", sessionHeader)
+	return nil, refusef(http.StatusNotFound, "this session has ended, or is another caller's or replica's: send initialize again, with no %s", sessionHeader)
 }
 
 func (t *sessionTable) release(s *session) {
@@ -97,6 +104,12 @@ func (t *sessionTable) all() []*session {
 // place, if one did, for the caller to close.
 func (t *sessionTable) rest(s *session, line *list.List, room int) (evicted *session) {
 	s.line, s.place, s.idleSince = line, line.PushBack(s), time.Now()
+	if s.owner != "" {
+		own := cmp.Or(t.byOwner[s.owner], list.New())
+		if t.byOwner[s.owner], s.ownPlace = own, own.PushBack(s); own.Len() > limits.CallerSessions {
+			line, room = own, limits.CallerSessions
+		}
+	}
 	if line.Len() > room {
 		evicted, _ = line.Front().Value.(*session)
 		t.forget(evicted)
@@ -108,11 +121,17 @@ func (t *sessionTable) rest(s *session, line *list.List, room int) (evicted *ses
 func (t *sessionTable) forget(s *session) {
 	if s != nil {
 		delete(t.byID, s.id)
-		s.leaveLine()
+		t.leaveLines(s)
 	}
 }
 
-func (s *session) leaveLine() {
+func (t *sessionTable) leaveLines(s *session) {
+	if own := t.byOwner[s.owner]; s.ownPlace != nil {
+		if own.Remove(s.ownPlace); own.Len() == 0 {
+			delete(t.byOwner, s.owner)
+		}
+		s.ownPlace = nil
+	}
 	if s.line != nil {
 		s.line.Remove(s.place)
 		s.line, s.place = nil, nil

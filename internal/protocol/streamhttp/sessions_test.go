@@ -109,16 +109,16 @@ func TestTheSessionThatWasIdleLongestEnds(t *testing.T) {
 	r := newRig(t, nil)
 	table := &r.server.sessions
 	use := func(id string) bool {
-		s, why := table.acquire(id)
+		s, why := table.acquire(id, "")
 		if why == nil {
 			table.release(s)
 		}
 		return why == nil
 	}
-	busy, _ := table.acquire(table.add(r.server.mcp.NewSession("")))
+	busy, _ := table.acquire(table.add(r.server.mcp.NewSession(""), ""), "")
 	var ids []string
 	for range limits.ServeIdleSessions + 1 {
-		ids = append(ids, table.add(r.server.mcp.NewSession("")))
+		ids = append(ids, table.add(r.server.mcp.NewSession(""), ""))
 		use(ids[len(ids)-1])
 		use(ids[0])
 	}

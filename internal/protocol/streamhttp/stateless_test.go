@@ -64,7 +64,7 @@ func TestListen(t *testing.T) {
 	r.announce("tools")
 	stream.Event("notifications/tools/list_changed")
 	_ = stream.Body.Close()
-	awaitUsed(t, "streams", &r.server.streams, 0)
+	awaitUsed(t, "streams", &r.server.accounts.all.streams, 0)
 }
 
 func TestHeadersMustRepeatTheBody(t *testing.T) {

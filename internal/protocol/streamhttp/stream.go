@@ -6,19 +6,21 @@ import (
 )
 
 // get serves the stream of a session's notifications that belong to no request.
-func (s *Server) get(w *response, r *http.Request, revision string) *refusal {
+func (e *exchange) get() *refusal {
+	s, w, r := e.server, e.w, e.r
 	if !acceptsStream(r) {
 		return needsStream()
 	}
-	if !s.streams.take(1) {
-		return busy("streams")
+	if why := e.account.streams.take(1, "streams"); why != nil {
+		return why
 	}
-	defer s.streams.add(-1)
-	known, why := s.sessionOf(r, revision)
+	defer e.account.streams.add(-1)
+	known, why := e.findSession()
 	if why != nil {
 		return why
 	}
 	defer s.sessions.release(known)
+	known.Identify(e.caller)
 	box := s.newOutbox(w)
 	defer box.close()
 	ended := known.attach(box)
@@ -31,6 +33,7 @@ func (s *Server) get(w *response, r *http.Request, revision string) *refusal {
 		select {
 		case <-box.arrived:
 		case <-quiet.C:
+			open = s.gate.stillAdmits(r, known.Session)
 			w.comment()
 		case <-ended:
 			open = false
@@ -51,22 +54,22 @@ func (s *Server) get(w *response, r *http.Request, revision string) *refusal {
 	return nil
 }
 
-func (s *Server) delete(w *response, r *http.Request, revision string) *refusal {
-	known, why := s.sessionOf(r, revision)
+func (e *exchange) delete() *refusal {
+	known, why := e.findSession()
 	if why != nil {
 		return why
 	}
-	defer s.sessions.release(known)
-	s.sessions.end(known)
-	w.whole(http.StatusNoContent, nil)
+	defer e.server.sessions.release(known)
+	e.server.sessions.end(known)
+	e.w.whole(http.StatusNoContent, nil)
 	return nil
 }
 
-func (s *Server) sessionOf(r *http.Request, revision string) (*session, *refusal) {
-	if why := checkRevision(revision); why != nil {
+func (e *exchange) findSession() (*session, *refusal) {
+	if why := checkRevision(e.revision); why != nil {
 		return nil, why
 	}
-	return s.sessions.acquire(header(r, sessionHeader))
+	return e.server.sessions.acquire(header(e.r, sessionHeader), e.caller.Key())
 }
 
 // attach makes box the session's stream, until the channel is closed. It
