@@ -13,6 +13,7 @@ import (
 type entry struct {
 	script *builtin.Script
 	at     backend.Position
+	scopes []string
 	run    func(*builtin.Call, content.Encoder) (backend.Outcome, error)
 }
 
@@ -41,17 +42,17 @@ func (x *index) add(catalog *backend.Catalog, s *builtin.Script, declared *regis
 		x.entries[k] = e
 	}
 	for _, t := range declared.Tools {
-		claim(key{backend.CallTool, t.Name}, entry{s, t.At, t.Run})
+		claim(key{backend.CallTool, t.Name}, entry{s, t.At, t.Scopes, t.Run})
 		catalog.Tools = append(catalog.Tools, t.Tool)
 	}
 	for _, p := range declared.Prompts {
-		claim(key{backend.GetPrompt, p.Name}, entry{s, p.At, p.Run})
-		x.entries[key{backend.CompletePrompt, p.Name}] = entry{s, p.At, p.Complete}
+		claim(key{backend.GetPrompt, p.Name}, entry{s, p.At, p.Scopes, p.Run})
+		x.entries[key{backend.CompletePrompt, p.Name}] = entry{s, p.At, p.Scopes, p.Complete}
 		catalog.Prompts = append(catalog.Prompts, p.Prompt)
 	}
 	for _, r := range declared.Resources {
-		claim(key{backend.ReadResource, r.URI}, entry{s, r.At, r.Run})
-		x.entries[key{backend.CompleteResource, r.URI}] = entry{s, r.At, r.Complete}
+		claim(key{backend.ReadResource, r.URI}, entry{s, r.At, r.Scopes, r.Run})
+		x.entries[key{backend.CompleteResource, r.URI}] = entry{s, r.At, r.Scopes, r.Complete}
 		catalog.Resources = append(catalog.Resources, r.Resource)
 		if r.Template != nil {
 			x.templates = append(x.templates, r)

@@ -26,6 +26,9 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 	if !ok {
 		return notFound(req)
 	}
+	if !req.Caller.Has(found.scopes) {
+		return backend.Outcome{Failure: backend.LacksScopes(noun(req.Method), req.Name, req.Caller, found.scopes)}
+	}
 	c, err := builtin.Begin(ctx, found.script, req, e.maskClient(client))
 	if err != nil {
 		return failure(backend.Failed, err.Error())

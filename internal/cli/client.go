@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/protocol/auth"
 	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
 )
@@ -61,7 +62,7 @@ func openURL(ctx context.Context, address string, flags *scriptFlags, options cl
 	defer cancel()
 	c, err := client.Connect(ctx, client.HTTP(address, sendWithToken), options)
 	if refusal, ok := errors.AsType[*client.StatusError](err); ok && refusal.Status == http.StatusUnauthorized {
-		return nil, fmt.Errorf("%w\nput a token that it accepts in %s", err, tokenVariable)
+		return nil, fmt.Errorf("%w\nput a token that it accepts in %s", err, auth.SharedVariable)
 	} else if ok && (refusal.Status == http.StatusNotFound || refusal.Status == http.StatusMethodNotAllowed) {
 		return nil, fmt.Errorf("%w\ngive the URL of its Streamable HTTP endpoint, which often ends in /mcp", err)
 	} else if err != nil {
@@ -86,7 +87,7 @@ func (s *scriptFlags) withTimeout(ctx context.Context) (context.Context, context
 
 // sendWithToken follows no redirect, so the token goes only where the person typed.
 func sendWithToken(req *http.Request) (*http.Response, error) {
-	if token := os.Getenv(tokenVariable); token != "" {
+	if token := os.Getenv(auth.SharedVariable); token != "" {
 		req.Header.Set("Authorization", "Bearer "+token)
 	}
 	resp, err := http.DefaultTransport.RoundTrip(req)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/protocol/mcp"
@@ -21,6 +22,7 @@ type serveFlags struct {
 	*scriptFlags
 	noWatch bool
 	trace   string
+	reports *observeFlags
 }
 
 // addServeFlags adds the flags of serve on stdio, which install also takes.
@@ -38,6 +40,7 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Serve scripts to an MCP host",
 		Long: `Serve files or folders as one MCP server, on stdin and stdout, or with --http
 at /mcp. Over HTTP, clients must send MCPSCRIPT_TOKEN as a bearer token if it is set.
+The --auth flags tell callers apart.
 
 A folder means the .star and .lua files directly in it, except tests and names
 that start with _ or a dot. The words after -- are the scripts' mcp.args.
@@ -46,15 +49,20 @@ A saved script is reloaded, and the client is told.`,
   mcpscript serve tools.star more.lua --timeout 10s
   mcpscript serve filesystem.star -- ~/notes
   mcpscript serve theirs.lua --sandbox --allow-net api.example.com
-  mcpscript serve tools.star --http :8080`,
+  mcpscript serve tools.star --http :8080
+  mcpscript serve tools.star --http 0.0.0.0:8080 --auth-tokens team.txt --rate-limit 60/m`,
 	}
 	flags, web := addServeFlags(cmd), addHTTPFlags(cmd)
+	flags.reports = addObserveFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := flags.split(cmd, args)
 		if err != nil {
 			return err
 		}
-		at, err := web.listen(cmd)
+		if err := flags.reports.open(cmd); err != nil {
+			return err
+		}
+		at, err := web.listen(cmd, a.say)
 		if err != nil {
 			return err
 		}
@@ -75,7 +83,7 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 	}
 	defer scripts.Close()
 	a.warn(scripts.Catalog())
-	options := mcp.Options{Stderr: a.stderr}
+	options := mcp.Options{Stderr: a.stderr, UnderTest: at == nil && os.Getenv(backend.TestDirVariable) != ""}
 	if flags.trace != "" {
 		recorder, err := trace.Open(flags.trace, a.stderr)
 		if err != nil {
@@ -84,10 +92,12 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 		defer recorder.Close()
 		options.Trace = maskTrace(scripts, recorder.Session)
 	}
-	server := mcp.NewServer(scripts, options)
+	observed, metrics := a.observe(flags.reports, scripts)
+	server := mcp.NewServer(observed, options)
 	scheduler.Start(scripts)
 	defer scheduler.Stop()
 	if at != nil {
+		at.gate.Refused = metrics.Refused
 		return a.serveHTTP(ctx, server, at)
 	}
 	if console.IsTerminal(os.Stdin) {

@@ -71,6 +71,7 @@ func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
 		w.loadedMemory = s.current.loadedMemory // what loading is expected to take
 	}
 	s.workers = append(s.workers, w)
+	s.launched[why]++
 	s.startClock()
 	s.running.Go(func() { s.run(w, order) })
 }

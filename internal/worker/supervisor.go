@@ -74,6 +74,7 @@ type Supervisor struct {
 	clock     *time.Timer
 	ticking   bool
 	backOff   backOff
+	launched  [reloaded + 1]int // by purpose
 	closed    bool
 }
 

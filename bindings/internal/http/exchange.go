@@ -139,6 +139,7 @@ func (cl *Client) exchange(ctx context.Context, r request, authorization string)
 		return nil, err
 	}
 	req.URL, req.Header = r.url, r.header.Clone()
+	continueTrace(ctx, req.Header)
 	if authorization != "" {
 		req.Header.Set("Authorization", authorization)
 	}

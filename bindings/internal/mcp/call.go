@@ -24,7 +24,7 @@ func callFuncs() []*builtin.Func {
 		builtin.Define("progress", "None", "Reports progress, if the client asked for it.", progress),
 		builtin.Define("changed", "None", "Tells the clients that listen that a resource or a list has changed.", changed),
 		builtin.Define("request", "dict",
-			`Returns the request being served: "arguments" as sent, "_meta", "revision", "client" and "capabilities".`,
+			`Returns the request being served: "arguments" as sent, "_meta", "revision", "client", "capabilities", and over HTTP its "headers", in lower case and without credentials.`,
 			request).Only(builtin.DuringCall),
 	}
 }
@@ -50,17 +50,19 @@ func changed(c *builtin.Call, a changedArgs) (value.Value, error) {
 }
 
 func request(c *builtin.Call, _ struct{}) (value.Value, error) {
-	object := func(raw []byte) value.Value {
-		if len(raw) == 0 {
-			return value.Dict{}
-		}
-		return value.JSON(raw)
-	}
 	return value.Dict{
-		value.F("arguments", object(c.Request.Arguments)),
-		value.F("_meta", object(c.Request.Meta)),
+		value.F("arguments", objectOrEmpty(c.Request.Arguments)),
+		value.F("_meta", objectOrEmpty(c.Request.Meta)),
 		value.F("revision", value.String(c.Request.Revision)),
-		value.F("client", object(c.Request.Client)),
-		value.F("capabilities", object(c.Request.Capabilities)),
+		value.F("client", objectOrEmpty(c.Request.Client)),
+		value.F("capabilities", objectOrEmpty(c.Request.Capabilities)),
+		value.F("headers", objectOrEmpty(c.Request.Headers)),
 	}, nil
+}
+
+func objectOrEmpty(raw []byte) value.Value {
+	if len(raw) == 0 {
+		return value.Dict{}
+	}
+	return value.JSON(raw)
 }

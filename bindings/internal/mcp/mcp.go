@@ -14,6 +14,7 @@ import (
 func Module() *builtin.Module {
 	funcs := []*builtin.Func{toolFunc(), resourceFunc(), promptFunc(), serverFunc(), allowFunc(), settingFunc(), everyFunc()}
 	funcs = append(append(append(funcs, contentFuncs()...), callFuncs()...), questionFuncs()...)
+	funcs = append(funcs, callerFuncs()...)
 	return &builtin.Module{
 		Name:  "mcp",
 		Doc:   "Declares what the server offers, builds results, and talks to the client during a call.",

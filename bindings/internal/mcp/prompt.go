@@ -13,6 +13,7 @@ type promptArgs struct {
 	naming
 	Params   value.Dict `arg:"params,optional" doc:"JSON Schema keywords to merge into each parameter, by its name"`
 	Complete value.Dict `arg:"complete,optional" doc:"by argument, a function from a prefix to a list of options, or the list itself"`
+	access
 }
 
 func promptFunc() *builtin.Func {
@@ -20,13 +21,16 @@ func promptFunc() *builtin.Func {
 }
 
 func declarePrompt(c *builtin.Call, a promptArgs) (value.Value, error) {
+	if err := a.checkScopes(); err != nil {
+		return nil, err
+	}
 	sig := a.Fn.Signature()
 	names, err := a.from(sig)
 	if err != nil {
 		return nil, err
 	}
 	prompt := &registry.Prompt{Function: a.Fn, Prompt: backend.Prompt{
-		Name: names.Name, Title: names.Title, Description: names.Description, At: c.Thread.Caller(), Source: sig.Source,
+		Name: names.Name, Title: names.Title, Description: names.Description, Scopes: a.Scopes, At: c.Thread.Caller(), Source: sig.Source,
 	}}
 	if prompt.Input, err = schema.Infer(sig, a.Params); err != nil {
 		return nil, err

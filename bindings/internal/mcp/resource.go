@@ -26,6 +26,7 @@ type resourceArgs struct {
 	MIMEType    string      `arg:"mime_type,optional" doc:"by default text/plain, application/json for a dict or list, and sniffed for binary data"`
 	Complete    value.Dict  `arg:"complete,optional" doc:"by variable, a function from a prefix to a list of options, or the list itself"`
 	Title       string      `arg:"title,optional" doc:"a name for people to read"`
+	access
 }
 
 func resourceFunc() *builtin.Func {
@@ -34,8 +35,11 @@ func resourceFunc() *builtin.Func {
 }
 
 func declareResource(c *builtin.Call, a resourceArgs) (value.Value, error) {
+	if err := a.checkScopes(); err != nil {
+		return nil, err
+	}
 	r := &registry.Resource{Resource: backend.Resource{
-		URI: a.URI, Name: a.Name, Title: a.Title, Description: a.Description, MIMEType: a.MIMEType, At: c.Thread.Caller(),
+		URI: a.URI, Name: a.Name, Title: a.Title, Description: a.Description, MIMEType: a.MIMEType, Scopes: a.Scopes, At: c.Thread.Caller(),
 	}}
 	err := checkURI(a.URI)
 	if err != nil {

@@ -44,6 +44,7 @@ type toolArgs struct {
 	Destructive  *bool       `arg:"destructive,optional" doc:"it may delete or overwrite"`
 	OpenWorld    *bool       `arg:"open_world,optional" doc:"it reaches outside, as a web search does"`
 	Timeout      *float64    `arg:"timeout,optional" doc:"seconds that a call may take, in place of --timeout"`
+	access
 }
 
 func toolFunc() *builtin.Func {
@@ -53,6 +54,9 @@ func toolFunc() *builtin.Func {
 }
 
 func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
+	if err := a.checkScopes(); err != nil {
+		return nil, err
+	}
 	sig := a.Fn.Signature()
 	names, err := a.from(sig)
 	if err != nil {
@@ -61,7 +65,7 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 	tool := &registry.Tool{Function: a.Fn, Tool: backend.Tool{
 		Name: names.Name, Title: names.Title, Description: names.Description,
 		ReadOnly: a.ReadOnly, Idempotent: a.Idempotent, Destructive: a.Destructive, OpenWorld: a.OpenWorld,
-		At: c.Thread.Caller(), Source: sig.Source,
+		Scopes: a.Scopes, At: c.Thread.Caller(), Source: sig.Source,
 	}}
 	if tool.Input, err = a.input(sig); err != nil {
 		return nil, err

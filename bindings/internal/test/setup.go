@@ -19,6 +19,12 @@ type serveArgs struct {
 	Network bool       `arg:"network,optional" doc:"let it reach real hosts, in place of test.on_http"`
 }
 
+type callerArgs struct {
+	ID     string     `arg:"id" doc:"what mcp.caller says"`
+	Scopes []string   `arg:"scopes,optional" doc:"the caller's scopes"`
+	Claims value.Dict `arg:"claims,optional" doc:"the claims of the caller's token"`
+}
+
 type skipArgs struct {
 	Reason string `arg:"reason" doc:"why"`
 }
@@ -56,6 +62,7 @@ func setupFuncs() []*builtin.Func {
 		builtin.Define("on_elicit", "None", "Queues the answer to one mcp.elicit.", onElicit),
 		builtin.Define("on_sample", "None", "Queues the answer to one mcp.sample.", onSample),
 		builtin.Define("on_roots", "None", "Sets what mcp.roots returns. Without it the list is empty.", onRoots),
+		builtin.Define("caller", "None", "Sets who sends the test's requests from now on. Without it nobody is identified, and all is allowed.", caller),
 		builtin.Define("skip", "None", "Ends the test as skipped.", skip),
 	}
 	for _, f := range funcs {
@@ -87,6 +94,14 @@ func asTexts(d value.Dict) (value.Dict, error) {
 		d[i].Value = value.String(text)
 	}
 	return d, nil
+}
+
+func caller(c *builtin.Call, a callerArgs) (value.Value, error) {
+	if a.ID == "" {
+		return nil, errors.New("id: want a name")
+	}
+	_, err := runner(c, backend.TestCaller, value.F("id", value.String(a.ID)), value.F("scopes", value.Strings(a.Scopes)), value.F("claims", a.Claims))
+	return nil, err
 }
 
 func skip(c *builtin.Call, a skipArgs) (value.Value, error) {

@@ -30,6 +30,8 @@ func (in *interpreter) handle(h value.Handle) lua.LValue {
 		}
 	case opaque:
 		return h.LValue
+	case *builtin.Bound:
+		return in.main.NewFunction(func(l *lua.LState) int { return in.invoke(l, 1, h.Method, h.Method.Name, h.Receiver) })
 	case *builtin.Object:
 		return &lua.LUserData{Value: h, Metatable: in.objectMeta}
 	}

@@ -76,6 +76,8 @@ func importHandle(h value.Handle) (starlark.Value, error) {
 		return object{h}, nil
 	case *function:
 		return h.callable, nil
+	case *builtin.Bound:
+		return &declared{f: h.Method, name: h.Method.Name, receiver: h.Receiver}, nil
 	case opaque:
 		return h.v, nil
 	}

@@ -66,7 +66,7 @@ func (s *server) withPatience(ctx context.Context) (context.Context, context.Can
 	return context.WithTimeoutCause(ctx, s.patience, fmt.Errorf("no answer within %v; raise --timeout if it needs longer", s.patience))
 }
 
-func (s *server) request(ctx context.Context, method string, given json.RawMessage) (r *reply, err error) {
+func (s *server) request(ctx context.Context, method string, given, caller json.RawMessage) (r *reply, err error) {
 	if s.failure != nil {
 		return nil, s.failure
 	}
@@ -83,6 +83,9 @@ func (s *server) request(ctx context.Context, method string, given json.RawMessa
 	meta := params.Object("_meta")
 	if meta["progressToken"] == nil {
 		meta["progressToken"] = []byte(token)
+	}
+	if caller != nil {
+		meta[backend.TestCallerKey] = caller
 	}
 	params["_meta"] = client.Encode(meta)
 	r.Result, err = s.client.Request(ctx, method, params)

@@ -25,7 +25,8 @@ type test struct {
 	Report
 	server  *server
 	answers answers
-	faults  []error // that fail the test even if the server got over them
+	caller  json.RawMessage // of test.caller
+	faults  []error         // that fail the test even if the server got over them
 }
 
 func (t *test) Progress(backend.Progress) {}
@@ -119,11 +120,11 @@ func (t *test) request(ctx context.Context, params []byte, e *Exchange) (*reply,
 	if t.server == nil && err == nil {
 		err = t.startServer(ctx, settings{})
 	}
-	server := t.server
+	server, caller := t.server, t.caller
 	t.mu.Unlock()
 	var r *reply
 	if err == nil {
-		r, err = server.request(ctx, e.Method, e.Params)
+		r, err = server.request(ctx, e.Method, e.Params, caller)
 	}
 	if err != nil {
 		e.Error = err.Error()
@@ -148,6 +149,9 @@ func (t *test) prepare(ctx context.Context, q backend.Question) (any, error) {
 		return with(q, t.web.add)
 	case backend.TestOnQuestion:
 		return with(q, t.answers.add)
+	case backend.TestCaller:
+		t.caller = q.Params
+		return struct{}{}, nil
 	case backend.TestSkip:
 		return with(q, func(p struct{ Reason string }) error {
 			t.Status, t.Message = Skipped, p.Reason

@@ -63,6 +63,9 @@ func Bearer(r *http.Request) string {
 	return strings.TrimSpace(token)
 }
 
+// Identifies reports whether Identify tells callers apart.
+func (g *Guard) Identifies() bool { return g.Header != "" || g.Tokens != nil || g.Provider != nil }
+
 // Identify returns who sent r, which is nil where callers are not identified.
 func (g *Guard) Identify(r *http.Request) (*backend.Caller, *Denial) {
 	token := Bearer(r)
@@ -124,4 +127,15 @@ func (g *Guard) namedByProxy(r *http.Request) (*backend.Caller, *Denial) {
 
 func isName(id string) bool {
 	return id != "" && utf8.ValidString(id) && !strings.ContainsFunc(id, unicode.IsControl)
+}
+
+// HoldsCredentials names the headers that no script sees. The last three are
+// where proxies that sign people in put their tokens.
+func HoldsCredentials(name string) bool {
+	switch http.CanonicalHeaderKey(name) {
+	case "Authorization", "Proxy-Authorization", "Cookie",
+		"X-Forwarded-Access-Token", "X-Auth-Request-Access-Token", "X-Amzn-Oidc-Accesstoken":
+		return true
+	}
+	return false
 }

@@ -14,7 +14,9 @@ import (
 )
 
 func TestAFullServerStillTakesCancellations(t *testing.T) {
-	r := newRig(t, func(s *Server) { s.accounts.all.requests.limit, s.accounts.all.streams.limit, s.accounts.all.bodies.limit = 1, 1, 0 })
+	r := newRig(t, func(s *Server) {
+		s.accounts.all.requests.limit, s.accounts.all.streams.limit, s.accounts.all.bodies.limit = 1, 1, 0
+	})
 	session := r.Open()
 	session.Post("["+ping+","+manual+"]").Expect(http.StatusServiceUnavailable, "too many requests")
 	session.Post(ping+strings.Repeat(" ", freeBytes)).Expect(http.StatusServiceUnavailable, "too many large requests")

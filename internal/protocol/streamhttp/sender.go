@@ -35,23 +35,12 @@ func (g *Gate) stillAdmits(r *http.Request, session *mcp.Session) bool {
 	return denial == nil
 }
 
-// holdsCredentials names the headers that no script sees. The last three are
-// where proxies that sign people in put their tokens.
-func holdsCredentials(name string) bool {
-	switch name {
-	case "Authorization", "Proxy-Authorization", "Cookie",
-		"X-Forwarded-Access-Token", "X-Auth-Request-Access-Token", "X-Amzn-Oidc-Accesstoken":
-		return true
-	}
-	return false
-}
-
 // headersOf returns backend.Sender's Headers.
 func headersOf(r *http.Request) []byte {
 	const tooShortToTell = 8
 	token, names := auth.Bearer(r), make([]string, 0, 16)
 	for name := range r.Header {
-		if !holdsCredentials(name) {
+		if !auth.HoldsCredentials(name) {
 			names = append(names, name)
 		}
 	}

@@ -112,6 +112,22 @@ func (c *Call) End() {
 // Loading reports whether the script is being loaded rather than called.
 func (c *Call) Loading() bool { return c.Request == nil }
 
+type requestKey struct{}
+
+// Value lets RequestIn find the request.
+func (c *Call) Value(key any) any {
+	if key == (requestKey{}) {
+		return c.Request
+	}
+	return c.Context.Value(key)
+}
+
+// RequestIn returns the request of the Call that ctx derives from, or nil.
+func RequestIn(ctx context.Context) *backend.Request {
+	req, _ := ctx.Value(requestKey{}).(*backend.Request)
+	return req
+}
+
 // Defer has cleanup run when the request ends, however it ends.
 func (c *Call) Defer(cleanup func()) {
 	c.shared.mu.Lock()

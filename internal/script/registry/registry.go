@@ -21,6 +21,7 @@ type Declared struct {
 	Prompts   []*Prompt
 	Sources   []Source
 	Timers    []Timer
+	Around    []builtin.Function // outermost first
 	Warnings  []string
 
 	Settings []backend.Setting

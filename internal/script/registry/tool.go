@@ -18,10 +18,15 @@ type Tool struct {
 	Function builtin.Function
 	Input    *schema.Schema
 	Output   *schema.Schema // may be nil
+
+	isTest bool
 }
 
 // Run checks the request's arguments, calls the function and encodes its result.
 func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
+	if around := Of(c.Script).Around; around != nil && !t.isTest {
+		return t.runWithin(around, c, e)
+	}
 	if t.Handler != nil {
 		return t.Handler(c, e)
 	}
@@ -29,6 +34,10 @@ func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) 
 	if err != nil {
 		return backend.Outcome{}, err
 	}
+	return t.encode(c, e, returned)
+}
+
+func (t *Tool) encode(c *builtin.Call, e content.Encoder, returned value.Value) (backend.Outcome, error) {
 	if t.Output != nil && returned.Kind() == value.KindEmpty {
 		returned = value.Dict{}
 	}
@@ -58,18 +67,26 @@ func argumentsOf(c *builtin.Call) value.Value {
 }
 
 func callWith(c *builtin.Call, fn builtin.Function, input *schema.Schema, sent value.Value) (value.Value, error) {
+	args, err := checkArguments(c, input, sent)
+	if err != nil {
+		return nil, err
+	}
+	return fn.CallNamed(c, args)
+}
+
+func checkArguments(c *builtin.Call, input *schema.Schema, sent value.Value) (value.Dict, error) {
 	args, err := builtin.Compute(c, len(c.Request.Arguments), func() (value.Dict, error) { return input.Arguments(sent) })
 	if err != nil {
 		return nil, &ArgumentsError{err}
 	}
-	return fn.CallNamed(c, args)
+	return args, nil
 }
 
 // Test returns a test function as a tool that takes no arguments.
 func Test(name string, fn builtin.Function) *Tool {
 	source := fn.Signature().Source
 	none, _ := schema.Infer(builtin.Signature{}, nil) // nothing to get wrong
-	return &Tool{Function: fn, Input: none, Tool: backend.Tool{
+	return &Tool{Function: fn, Input: none, isTest: true, Tool: backend.Tool{
 		Name: name, InputSchema: none.JSON, Source: source, At: backend.Position{File: source.File, Line: source.First},
 	}}
 }
