@@ -37,6 +37,10 @@ const (
 	// its statement and then to roll back. Past it the connection is closed.
 	DatabaseStopWait = 500 * time.Millisecond
 
+	// PoolerProbeWait is how long two more connections have to show whether a pooler
+	// in front of PostgreSQL shares sessions. Past it, it is taken not to.
+	PoolerProbeWait = 3 * time.Second
+
 	// StoreKeyBytes is the longest key in a store. A longer one is an error.
 	StoreKeyBytes = 1024
 

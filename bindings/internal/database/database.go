@@ -1,5 +1,5 @@
-// Package database runs statements and transactions on SQLite and PostgreSQL,
-// within a script's grants. The modules sql and store are built on it.
+// Package database runs statements and transactions on SQLite, PostgreSQL and
+// MySQL, within a script's grants. The modules sql and store are built on it.
 package database
 
 import (
@@ -7,8 +7,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -33,18 +35,22 @@ const (
 
 // A DB is an open database. It is safe for concurrent use.
 type DB struct {
-	Postgres bool
+	Dialect *Dialect
 
 	connect func(context.Context) (conn, error)
-	begin   string
+	mode    Mode
+	stderr  io.Writer
 	idle    *idleList
 	slots   gate // one for each connection in use
 	writers gate // queues the transactions that would contend for one lock; may be nil
 
-	lastRows *lastRows // nil unless a script's own statements run on SQLite
+	savepoints atomic.Uint64
+	lastRows   *lastRows // nil unless a script's own statements run on SQLite
 
 	mu           sync.Mutex
 	pinned       *pin
+	private      []*pin         // those of single calls
+	era          int            // counts lost pins; a connection of an earlier one lacks their settings
 	transactions []*transaction // outer before inner
 	closed       bool
 }
@@ -52,6 +58,8 @@ type DB struct {
 // A conn is one connection, used by one goroutine at a time.
 type conn interface {
 	session
+	// mayLeaveState foresees hasState.
+	mayLeaveState(s statement) bool
 	// hasState reports whether a statement left something that only this
 	// connection has, such as a setting or a temporary table.
 	hasState() bool
@@ -98,9 +106,10 @@ func errTooLarge() error {
 }
 
 var (
-	errSeveral = errors.New("the text has more than one statement\nonly exec takes several, and then no parameters")
-	errEnds    = errors.New("a statement cannot begin or end a transaction inside transaction(fn)\nreturn from fn to commit, or raise an error to roll back")
-	errClosed  = errors.New("this was opened in memory during an earlier call, and ended with it\nopen it at the top level of the script to keep it")
+	errSeveral    = errors.New("the text has more than one statement\nonly exec takes several, and then no parameters")
+	errOneAtATime = errors.New("a read-only database takes one statement at a time")
+	errEnds       = errors.New("a statement cannot begin or end a transaction inside transaction(fn)\nreturn from fn to commit, or raise an error to roll back")
+	errClosed     = errors.New("this was opened in memory during an earlier call, and ended with it\nopen it at the top level of the script to keep it")
 )
 
 func errParamCount(want int, got []value.Value, advice string) error {
@@ -110,62 +119,6 @@ func errParamCount(want int, got []value.Value, advice string) error {
 		return errNamed
 	}
 	return fmt.Errorf("the statement takes %d parameter(s), got %d\npass one argument for each ?, after the text%s", want, len(got), advice)
-}
-
-// opened is what a script has open.
-type opened struct {
-	databases sync.Map // *DB by identity
-	idle      idleList
-}
-
-type identity struct {
-	place string
-	mode  Mode
-}
-
-// Open connects to an SQLite file, to Memory or to a PostgreSQL URL. A script
-// gets the same DB each time for one file or URL in one mode.
-func Open(c *builtin.Call, name string, mode Mode) (*DB, error) {
-	all := builtin.StateOf[opened](c.Script)
-	db := &DB{idle: &all.idle, slots: make(gate, limits.DatabaseConnections)}
-	if mode == Serial {
-		db.writers = make(gate, 1)
-	}
-	err := c.Wait(func() error {
-		if name == Memory {
-			return db.openMemory(c, mode)
-		}
-		place, err := db.locate(c, name, mode)
-		if err != nil {
-			return err
-		}
-		id := identity{place, mode}
-		if _, known := all.databases.Load(id); !known {
-			if err := db.use(c, func(session) error { return nil }); err != nil {
-				return err
-			}
-		}
-		first, _ := all.databases.LoadOrStore(id, db)
-		db = first.(*DB)
-		return nil
-	})
-	return db, err
-}
-
-// locate sets db up to reach name, and returns a spelling that identifies it.
-func (db *DB) locate(c *builtin.Call, name string, mode Mode) (string, error) {
-	const forms = "give the path of an SQLite file, or postgres://user:password@host/database"
-	// These are not shown: they may hold a password.
-	scheme, _, isURL := strings.Cut(name, "://")
-	switch {
-	case isURL && (scheme == "postgres" || scheme == "postgresql"):
-		return name, db.locatePostgres(c.Script.Grants, name, mode)
-	case isURL, strings.HasPrefix(name, "file:"):
-		return "", errors.New("this kind of URL is not supported\n" + forms)
-	case strings.Contains(strings.ToLower(name), "password="):
-		return "", errors.New("a string of keyword=value settings is not supported\n" + forms)
-	}
-	return db.locateSQLite(c.Script.Grants, name, mode)
 }
 
 // Query runs one statement and keeps its rows. params must be plain.
@@ -188,7 +141,7 @@ func (db *DB) run(c *builtin.Call, s statement) (result Result, err error) {
 	s.text = strings.TrimPrefix(s.text, "\ufeff")
 	tx := db.transactionOf(c)
 	s.enclosed = tx != nil
-	if err := cmp.Or(db.checkLists(s), db.checkRecall(s)); err != nil {
+	if err := cmp.Or(db.Dialect.checkLists(s), db.Dialect.checkRecall(s)); err != nil {
 		return result, err
 	}
 	run := func(cn session) (err error) {
@@ -207,7 +160,7 @@ func (db *DB) run(c *builtin.Call, s statement) (result Result, err error) {
 		if tx != nil {
 			return tx.use(c, run)
 		}
-		return db.use(c, run)
+		return db.use(c, &s, run)
 	})
 	return result, err
 }

@@ -23,20 +23,13 @@ func errUnspread(asOneValue string) error {
 
 func isList(v value.Value) bool { return v.Kind() == value.KindList || v.Kind() == value.KindEmpty }
 
-// words returns the tokens of text that mean something, in upper case.
-func words(text string) []string {
-	return slices.DeleteFunc(tokenize(strings.ToUpper(text)), func(token string) bool {
-		return token != ";" && skipEmpty(token, true) == ""
-	})
-}
-
 // checkLists refuses a list that would be compared as JSON text, and so match nothing.
-func (db *DB) checkLists(s statement) error {
+func (d *Dialect) checkLists(s statement) error {
 	if !slices.ContainsFunc(s.params, isList) {
 		return nil
 	}
-	all := append([]string{"", ""}, append(words(s.text), "")...) // so that every word has neighbours
-	var functions []string                                        // the word before each open parenthesis
+	all := append([]string{"", ""}, append(d.words(s.text), "")...) // so that every word has neighbours
+	var functions []string                                          // the word before each open parenthesis
 	highest, inJSON := 0, false
 	for i, word := range all {
 		switch {
@@ -54,48 +47,36 @@ func (db *DB) checkLists(s statement) error {
 			highest = max(highest, n)
 			afterIn := all[i-1] == "IN" || all[i-2] == "IN" && all[i-1] == "(" && all[i+1] == ")"
 			if afterIn && 0 < n && n <= len(s.params) && isList(s.params[n-1]) {
-				return db.errIn(n)
+				return fmt.Errorf("parameter %d: IN (?) takes one value, not a list\nwrite %s", n, d.inList)
 			}
 			inJSON = inJSON || all[i+1] == "-" || len(functions) > 0 && strings.HasPrefix(functions[len(functions)-1], "JSON")
 		}
 	}
-	if !db.Postgres && len(s.params) == 1 && highest == 1 && !inJSON { // PostgreSQL goes by the type of the place
-		return errUnspread("json(?)")
+	if d.oneList != "" && len(s.params) == 1 && highest == 1 && !inJSON {
+		return errUnspread(d.oneList)
 	}
 	return nil
 }
 
-func (db *DB) errIn(n int) error {
-	right := "IN (SELECT value FROM json_each(?))"
-	if db.Postgres {
-		right = "= ANY(?)"
-	}
-	return fmt.Errorf("parameter %d: IN (?) takes one value, not a list\nwrite %s", n, right)
-}
-
 // checkRecall refuses a statement that asks its connection what an earlier one
 // did: outside a transaction, that one may have been another call's.
-func (db *DB) checkRecall(s statement) error {
-	functions, instead := []string{"CHANGES"}, "use the rows_affected of exec"
-	if db.Postgres {
-		functions, instead = []string{"LASTVAL", "CURRVAL"}, "query INSERT … RETURNING id"
-	}
+func (d *Dialect) checkRecall(s statement) error {
 	if s.enclosed {
 		return nil
 	}
 	upper := strings.ToUpper(s.text)
-	if !slices.ContainsFunc(functions, func(name string) bool { return strings.Contains(upper, name) }) {
+	if !slices.ContainsFunc(d.recalls, func(name string) bool { return strings.Contains(upper, name) }) {
 		return nil
 	}
-	all := words(s.text)
+	all := d.words(s.text)
 	for i, word := range all {
 		if word == ";" || word == "CREATE" || word == "NEXTVAL" {
 			break
 		}
-		isCall := i+2 < len(all) && all[i+1] == "(" && (all[i+2] == ")" || word == "CURRVAL")
-		if isCall && slices.Contains(functions, word) {
-			return fmt.Errorf("%s() could report on another call's statement, since calls share connections\n%s, or run both statements in transaction(fn)",
-				strings.ToLower(word), instead)
+		isCall := i+2 < len(all) && all[i+1] == "(" && (all[i+2] == ")" || word == "CURRVAL" || word == "LASTVAL")
+		if isCall && slices.Contains(d.recalls, word) {
+			return fmt.Errorf("%s() could report on another call's statement, since calls share connections\n%s",
+				strings.ToLower(word), d.recallInstead)
 		}
 	}
 	return nil

@@ -32,12 +32,12 @@ func (db *DB) lease(c *builtin.Call) (*lease, error) {
 		}
 		leave = db.writers.leave
 	}
-	cn, giveBack, err := db.borrow(c)
+	l, err := db.borrow(c, nil)
 	if err != nil {
 		leave()
 		return nil, err
 	}
-	return &lease{conn: cn, giveBack: func() { giveBack(); leave() }}, nil
+	return &lease{conn: l.conn, giveBack: func() { db.giveBack(c, l); leave() }}, nil
 }
 
 func (l *lease) end() {

@@ -2,7 +2,7 @@ package database
 
 import (
 	"errors"
-	"strconv"
+	"slices"
 	"strings"
 )
 
@@ -12,10 +12,10 @@ var (
 )
 
 // skipEmpty drops the spaces, comments and semicolons that text starts with.
-func skipEmpty(text string, postgres bool) string {
+func (s syntax) skipEmpty(text string) string {
 	for {
-		text = strings.TrimLeft(text, "; \t\r\n\f")
-		n := commentLength(text, postgres)
+		text = strings.TrimLeft(text, "; \t\r\n\f\v")
+		n := s.commentLength(text)
 		if n == 0 {
 			return text
 		}
@@ -23,120 +23,119 @@ func skipEmpty(text string, postgres bool) string {
 	}
 }
 
-// commentLength is 0 unless text starts with a comment. PostgreSQL's nest.
-func commentLength(text string, postgres bool) int {
-	if strings.HasPrefix(text, "--") {
-		for i := range len(text) {
-			if text[i] == '\n' || postgres && text[i] == '\r' {
-				return i
-			}
-		}
-		return len(text)
+// commentLength is 0 unless text starts with a comment.
+func (s syntax) commentLength(text string) int {
+	dashes := strings.HasPrefix(text, "--") && (!s.hashComments || len(text) == 2 || text[2] <= ' ')
+	if dashes || s.hashComments && strings.HasPrefix(text, "#") {
+		return span(text, func(b byte) bool { return b != '\n' && (b != '\r' || !s.nestedComments) })
 	}
 	if !strings.HasPrefix(text, "/*") {
 		return 0
+	}
+	if n := codeCommentLength(text); n > 0 && s.hashComments {
+		return n
 	}
 	for i, depth := 2, 1; i < len(text); i++ {
 		if strings.HasPrefix(text[i:], "*/") {
 			if i, depth = i+1, depth-1; depth == 0 {
 				return i + 1
 			}
-		} else if postgres && strings.HasPrefix(text[i:], "/*") {
+		} else if s.nestedComments && strings.HasPrefix(text[i:], "/*") {
 			i, depth = i+1, depth+1
 		}
 	}
 	return len(text)
 }
 
-// A translation is a script's text made ready for PostgreSQL.
-type translation struct {
-	text string
-	// params is how many it takes: the highest number among its placeholders.
-	params int
-	// statements has the first few words of each, in upper case.
-	statements [][]string
-	// usesStream is set for COPY FROM STDIN and COPY TO STDOUT.
-	usesStream bool
-}
-
-// translate turns ? and ?3 into $1 and $3, and ?? into the operator ?. Without
-// hasParams, or beside placeholders like $1, a lone ? is that operator too.
-func translate(text string, hasParams bool) translation {
-	var t translation
-	tokens := tokenize(text)
-	for _, token := range tokens {
-		if n, err := strconv.Atoi(token[1:]); token[0] == '$' && err == nil {
-			t.params, hasParams = max(t.params, n), false
+// codeCommentLength measures the start of a comment that MySQL runs, such as /*!40101.
+func codeCommentLength(text string) int {
+	for _, mark := range []string{"/*!", "/*M!"} {
+		if rest, ok := strings.CutPrefix(text, mark); ok {
+			return len(mark) + span(rest, isDigit)
 		}
 	}
-	var out strings.Builder
-	for _, token := range tokens {
-		if token == "??" {
-			token = "?"
-		} else if token[0] == '?' && hasParams {
-			n, err := strconv.Atoi(token[1:])
-			if err != nil {
-				n = t.params + 1
+	return 0
+}
+
+// words returns the tokens of text that mean something, in upper case.
+func (s syntax) words(text string) []string {
+	return slices.DeleteFunc(s.tokenize(strings.ToUpper(text)), func(token string) bool {
+		return token != ";" && s.skipEmpty(token) == ""
+	})
+}
+
+// A part is the text between two semicolons.
+type part struct {
+	tokens []string
+	words  []string // those that mean something, in upper case; never none
+}
+
+func (s syntax) split(tokens []string) (parts []part) {
+	for len(tokens) > 0 {
+		end := slices.Index(tokens, ";") + 1
+		if end == 0 {
+			end = len(tokens)
+		}
+		p := part{tokens: tokens[:end]}
+		for _, token := range p.tokens {
+			if s.skipEmpty(token) != "" {
+				p.words = append(p.words, strings.ToUpper(token))
 			}
-			t.params = max(t.params, n)
-			token = " $" + strconv.Itoa(n) + " " // apart from any word beside it
 		}
-		out.WriteString(token)
+		if tokens = tokens[end:]; len(p.words) > 0 {
+			parts = append(parts, p)
+		}
 	}
-	t.text = out.String()
-	t.outline(tokens)
-	return t
+	return parts
 }
 
-func (t *translation) outline(tokens []string) {
-	const kept = 3
-	starting, inBody := true, false
-	previous := ""
-	for _, token := range tokens {
-		if token == ";" {
-			starting = !inBody
-		}
-		if skipEmpty(token, true) == "" {
-			continue
-		}
-		if starting {
-			t.statements, starting = append(t.statements, nil), false
-		}
-		word := strings.ToUpper(token[:min(len(token), 16)])
-		words := &t.statements[len(t.statements)-1]
-		if len(*words) < kept {
-			*words = append(*words, word)
-		}
-		// The body of a function may have semicolons of its own.
-		inBody = inBody || (*words)[0] == "CREATE" && previous == "BEGIN" && word == "ATOMIC"
-		t.usesStream = t.usesStream || (*words)[0] == "COPY" && (word == "STDIN" || word == "STDOUT")
-		previous = word
+// wordAt returns "" outside words.
+func wordAt(words []string, i int) string {
+	if i < 0 || i >= len(words) {
+		return ""
 	}
+	return words[i]
+}
+
+func isOneOf(word string, choices ...string) bool { return slices.Contains(choices, word) }
+
+func hasAny(words []string, choices ...string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(choices, word) })
+}
+
+// hasPhrase reports whether phrase comes in words unbroken.
+func hasPhrase(words []string, phrase ...string) bool {
+	for i := range len(words) - len(phrase) + 1 {
+		if slices.Equal(words[i:i+len(phrase)], phrase) {
+			return true
+		}
+	}
+	return false
 }
 
 // tokenize cuts text into pieces, so that a string, a quoted name or a comment is one.
-func tokenize(text string) (tokens []string) {
+func (s syntax) tokenize(text string) (tokens []string) {
 	for text != "" {
-		n := tokenLength(text)
+		n := s.tokenLength(text)
 		tokens, text = append(tokens, text[:n]), text[n:]
 	}
 	return tokens
 }
 
-func tokenLength(text string) int {
-	if n := commentLength(text, true); n > 0 {
+func (s syntax) tokenLength(text string) int {
+	if n := s.commentLength(text); n > 0 {
 		return n
 	}
 	switch first := text[0]; {
-	case first == '\'', first == '"':
-		return quotedLength(text, false)
-	case strings.HasPrefix(text, "E'"), strings.HasPrefix(text, "e'"):
+	case strings.IndexByte(s.quotes, first) >= 0:
+		return quotedLength(text, s.backslashes && first != '`')
+	case s.dollarQuotes && (strings.HasPrefix(text, "E'") || strings.HasPrefix(text, "e'")):
 		return 1 + quotedLength(text[1:], true)
 	case strings.HasPrefix(text, "??"):
 		return 2
 	case first == '?', first == '$' && span(text[1:], isDigit) > 0:
 		return 1 + span(text[1:], isDigit)
-	case first == '$':
+	case first == '$' && s.dollarQuotes:
 		return dollarQuotedLength(text)
 	case isLetter(first):
 		return span(text, func(b byte) bool { return isLetter(b) || isDigit(b) || b == '$' })
@@ -145,11 +144,15 @@ func tokenLength(text string) int {
 }
 
 func quotedLength(text string, backslashes bool) int {
+	end := text[0]
+	if end == '[' {
+		end = ']'
+	}
 	for i := 1; i < len(text); i++ {
 		switch {
 		case text[i] == '\\' && backslashes, text[i] == text[0] && i+1 < len(text) && text[i+1] == text[0]:
 			i++
-		case text[i] == text[0]:
+		case text[i] == end:
 			return i + 1
 		}
 	}

@@ -3,6 +3,7 @@ package database
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net"
@@ -18,54 +19,69 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
 
-// beginReadOnly takes a snapshot, after which PostgreSQL refuses READ WRITE.
-const beginReadOnly = "BEGIN READ ONLY; SELECT 1"
+// A postgresServer is what a DB's connections have in common.
+type postgresServer struct {
+	url       string
+	grants    *grant.Set
+	mode      Mode
+	settings  settings
+	functions functionList
+	pooling   pooling
+}
 
 type postgresConn struct {
 	pg       *pgconn.PgConn
-	readOnly bool
+	server   *postgresServer
+	mode     Mode
 	state    bool
-	settings *settings // the DB's
-	unsaved  bool      // a statement may have changed them
+	unsaved  bool // a statement may have changed the settings
+	untidy   bool // a read-only one may have left what a rollback does not remove
+	defined  bool // one may have changed a function
 	lastUsed time.Time
 	arrays   map[uint32]arrayType
+	decimals map[[sha256.Size]byte]bool // by statement: whether its floats must go as numeric
 }
 
 func (db *DB) locatePostgres(grants *grant.Set, url string, mode Mode) error {
-	db.Postgres, db.begin = true, "BEGIN"
-	if mode == ReadOnly {
-		db.begin = beginReadOnly
-	}
-	shared := &settings{}
+	db.Dialect = Postgres
+	server := &postgresServer{url: url, grants: grants, mode: mode}
 	db.connect = func(ctx context.Context) (conn, error) {
-		config, err := configure(url, grants)
+		cn, err := server.dial(ctx)
 		if err != nil {
 			return nil, err
 		}
-		pg, err := connectPostgres(ctx, config, grants)
-		if err != nil {
-			return nil, explainConnect(err, config)
-		}
-		cn := &postgresConn{pg: pg, readOnly: mode == ReadOnly, settings: shared, lastUsed: time.Now(), arrays: map[uint32]arrayType{}}
 		if err := cn.restoreSettings(ctx); err != nil {
 			cn.close()
 			return nil, err
 		}
+		cn.readFunctions(ctx)
 		return cn, nil
 	}
-	_, err := parseURL(url)
+	_, err := Postgres.parseURL(url)
 	return err
 }
 
-func connectPostgres(ctx context.Context, config *pgconn.Config, grants *grant.Set) (*pgconn.PgConn, error) {
+func (s *postgresServer) dial(ctx context.Context) (*postgresConn, error) {
+	config, options, err := configure(s.url, s.grants)
+	if err != nil {
+		return nil, err
+	}
+	pg, err := connectPostgres(ctx, config, options, s.grants)
+	if err != nil {
+		return nil, explainConnect(err, config)
+	}
+	return &postgresConn{pg: pg, server: s, mode: s.mode, lastUsed: time.Now(), arrays: map[uint32]arrayType{}}, nil
+}
+
+func connectPostgres(ctx context.Context, config *pgconn.Config, options clientOptions, grants *grant.Set) (*pgconn.PgConn, error) {
 	var server atomic.Value // the address that the grants let through
-	config.LookupFunc = func(_ context.Context, host string) ([]string, error) { return []string{host}, nil }
 	config.DialFunc = func(ctx context.Context, network, address string) (net.Conn, error) {
 		if network != "unix" && server.Load() == address { // a request to cancel goes by address, not by name
 			return new(net.Dialer).DialContext(ctx, network, address)
 		}
 		return grants.Dial(ctx, network, address)
 	}
+	options.apply(config)
 	config.BuildContextWatcherHandler = func(pg *pgconn.PgConn) ctxwatch.Handler {
 		server.Store(pg.Conn().RemoteAddr().String())
 		return &pgconn.CancelRequestContextWatcherHandler{Conn: pg, DeadlineDelay: limits.DatabaseStopWait}
@@ -82,7 +98,9 @@ func explainConnect(err error, config *pgconn.Config) error {
 	_, address := pgconn.NetworkAddress(config.Host, config.Port)
 	cause := err.Error()
 	if fromServer, ok := errors.AsType[*pgconn.PgError](err); ok {
-		cause = fromServer.Message
+		if cause = fromServer.Message; strings.Contains(cause, "unsupported startup parameter") {
+			cause += "\na pooler takes few settings in the URL; use ALTER ROLE … SET, or SET LOCAL in transaction(fn)"
+		}
 	} else if network, ok := errors.AsType[*net.OpError](err); ok {
 		cause = network.Err.Error()
 	} else if inner := errors.Unwrap(err); inner != nil {
@@ -102,7 +120,7 @@ func (cn *postgresConn) explain(err error) error {
 		return fmt.Errorf("the connection to PostgreSQL was lost: %w", err)
 	case !ok:
 		return err
-	case e.Code == "25006" && cn.readOnly:
+	case e.Code == "25006" && cn.mode == ReadOnly:
 		return errReadOnly
 	case e.Code == "25P02":
 		return errRolledBack
@@ -120,17 +138,17 @@ func (cn *postgresConn) explain(err error) error {
 
 func (cn *postgresConn) control(ctx context.Context, text string) error {
 	cn.lastUsed = time.Now()
-	return cn.explain(cn.pg.Exec(ctx, text).Close())
+	return cn.explain(cn.pg.Exec(ctx, cn.tidied(text)).Close())
 }
 
 func (cn *postgresConn) commit(ctx context.Context) error {
 	switch {
 	case cn.pg.TxStatus() == 'E': // COMMIT would roll back, and report no error
 		return errRolledBack
-	case cn.readOnly:
+	case cn.mode == ReadOnly:
 		return cn.control(ctx, "ROLLBACK")
 	}
-	defer cn.saveSettings(ctx)
+	defer cn.settle(ctx)
 	return cn.control(ctx, "COMMIT")
 }
 
@@ -140,7 +158,11 @@ func (cn *postgresConn) lost() bool          { return cn.pg.IsClosed() }
 
 // usable asks the server after a pause, in which it may have restarted.
 func (cn *postgresConn) usable(ctx context.Context) bool {
-	return !cn.pg.IsClosed() && (time.Since(cn.lastUsed) < time.Second || cn.pg.Ping(ctx) == nil || !cn.pg.IsClosed())
+	if !cn.lost() && time.Since(cn.lastUsed) >= time.Second {
+		_ = cn.pg.Ping(ctx) // lost has the answer
+	}
+	cn.readFunctions(ctx)
+	return !cn.lost()
 }
 
 func (cn *postgresConn) close() {

@@ -2,6 +2,7 @@ package database
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -23,6 +26,11 @@ func (cn *postgresConn) encodeParams(ctx context.Context, text string, given []v
 	p := postgresParams{make([][]byte, len(given)), make([]uint32, len(given)), make([]int16, len(given))}
 	for i, v := range given {
 		p.types[i] = typeOf(v)
+	}
+	if slices.Contains(p.types, oidFloat8) && strings.ContainsAny(text, "(%") && cn.mode != Serial {
+		if err := cn.fitFloats(ctx, text, p.types); err != nil {
+			return p, err
+		}
 	}
 	if slices.ContainsFunc(given, dependsOnType) {
 		description, err := cn.pg.Prepare(ctx, "", text, p.types)
@@ -44,6 +52,42 @@ func (cn *postgresConn) encodeParams(ctx context.Context, text string, given []v
 		}
 	}
 	return p, nil
+}
+
+// fitFloats makes floats numeric, as 1.5 is in a text, if the statement calls a
+// function that takes no double precision, such as round(x, 2).
+func (cn *postgresConn) fitFloats(ctx context.Context, text string, types []uint32) error {
+	const remembered = 256
+	key := sha256.Sum256(fmt.Append(nil, types, text))
+	asNumeric, known := cn.decimals[key]
+	if !known {
+		inside := cn.inTransaction() // which an error would spoil
+		if inside {
+			if err := cn.control(ctx, "SAVEPOINT floats"); err != nil {
+				return err
+			}
+		}
+		_, err := cn.pg.Prepare(ctx, "", text, types)
+		if inside {
+			if err := undo(ctx, cn, "ROLLBACK TO floats; RELEASE floats"); err != nil {
+				return err
+			}
+		}
+		e, refused := errors.AsType[*pgconn.PgError](err)
+		if asNumeric = refused && e.Code == "42883"; err != nil && !asNumeric {
+			return nil // the statement itself will say
+		}
+		if cn.decimals == nil || len(cn.decimals) == remembered {
+			cn.decimals = map[[sha256.Size]byte]bool{}
+		}
+		cn.decimals[key] = asNumeric
+	}
+	for i, oid := range types {
+		if asNumeric && oid == oidFloat8 {
+			types[i] = oidNumeric
+		}
+	}
+	return nil
 }
 
 func takesNoList(oid uint32) bool {

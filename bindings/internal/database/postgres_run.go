@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -19,20 +20,30 @@ func (cn *postgresConn) run(ctx context.Context, s statement) (Result, error) {
 	if err := cn.check(t, s); err != nil {
 		return Result{}, err
 	}
-	if cn.readOnly {
-		return cn.runAndUndo(ctx, t, s)
+	var e effects
+	if cn.mode != Serial {
+		e = cn.server.functions.get().effectsOf(t.statements, s.params)
+	}
+	if cn.mode == ReadOnly {
+		return cn.runReadOnly(ctx, t, s, e)
+	}
+	if err := cn.checkPooling(ctx, e); err != nil {
+		return Result{}, err
 	}
 	run := cn.runOne
 	if len(t.statements) > 1 {
 		run = cn.runSeveral
 	}
 	result, err := run(ctx, t, s)
-	if err == nil {
-		cn.state = cn.state || slices.ContainsFunc(t.statements, leavesState)
-		cn.noteSettings(t)
-		cn.saveSettings(ctx)
+	if err == nil || len(t.statements) > 1 { // one of those may have committed
+		cn.note(t, e)
+		cn.settle(ctx)
 	}
 	return result, err
+}
+
+func (cn *postgresConn) mayLeaveState(s statement) bool {
+	return cn.server.functions.get().effectsOf(translate(s.text, len(s.params) > 0).statements, s.params).any()
 }
 
 func (cn *postgresConn) check(t translation, s statement) error {
@@ -41,17 +52,19 @@ func (cn *postgresConn) check(t translation, s statement) error {
 		return errEmpty
 	case len(t.statements) > 1 && (s.wantRows || len(s.params) > 0):
 		return errSeveral
-	case len(t.statements) > 1 && cn.readOnly:
-		return errors.New("a read-only database takes one statement at a time")
+	case len(t.statements) > 1 && cn.mode == ReadOnly:
+		return errOneAtATime
 	case t.params != len(s.params):
 		return errParamCount(t.params, s.params, "; write ?? for the operator ?")
-	case t.usesStream:
+	case !s.enclosed && len(t.statements) == 1 && t.statements[0][0] == "SET" && isOneOf(wordAt(t.statements[0], 1), "LOCAL", "TRANSACTION", "CONSTRAINTS"):
+		return fmt.Errorf("SET %s lasts only until the end of its transaction, so alone it does nothing\nrun it in transaction(fn)", t.statements[0][1])
+	case slices.ContainsFunc(t.statements, usesStream):
 		return errors.New("COPY FROM STDIN and COPY TO STDOUT are not supported\nuse INSERT or SELECT")
 	case !slices.ContainsFunc(t.statements, controlsTransaction):
 		return nil
 	case s.enclosed:
 		return errEnds
-	case cn.readOnly:
+	case cn.mode == ReadOnly:
 		return errors.New("a statement cannot begin or end a transaction on a read-only database\nuse transaction(fn)")
 	}
 	return nil
@@ -64,34 +77,7 @@ func controlsTransaction(words []string) bool {
 	case "ROLLBACK":
 		return !slices.Contains(words, "TO")
 	}
-	return words[0] == "PREPARE" && slices.Contains(words, "TRANSACTION")
-}
-
-func leavesState(words []string) bool {
-	switch words[0] {
-	case "SET":
-		return len(words) > 1 && !slices.Contains([]string{"LOCAL", "TRANSACTION", "CONSTRAINTS"}, words[1])
-	case "CREATE":
-		return len(words) > 1 && (words[1] == "TEMP" || words[1] == "TEMPORARY")
-	}
-	return words[0] == "PREPARE"
-}
-
-// runAndUndo gives a statement a read-only transaction of its own, and rolls
-// that back, so that no setting it changes reaches the next one.
-func (cn *postgresConn) runAndUndo(ctx context.Context, t translation, s statement) (Result, error) {
-	begin, end := beginReadOnly, "ROLLBACK"
-	if s.enclosed {
-		begin, end = "SAVEPOINT statement", "ROLLBACK TO statement; RELEASE statement"
-	}
-	if err := cn.control(ctx, begin); err != nil {
-		return Result{}, err
-	}
-	result, err := cn.runOne(ctx, t, s)
-	if undo(ctx, cn, end) != nil {
-		cn.close()
-	}
-	return result, err
+	return words[0] == "PREPARE" && wordAt(words, 1) == "TRANSACTION"
 }
 
 func (cn *postgresConn) runSeveral(ctx context.Context, t translation, _ statement) (result Result, err error) {
@@ -124,7 +110,7 @@ func (cn *postgresConn) runOne(ctx context.Context, t translation, s statement) 
 		}
 	}
 	tag, err := rows.Close()
-	if e, ok := errors.AsType[*pgconn.PgError](err); ok && e.Code == "42601" && len(s.params) == 0 && slices.Contains(tokenize(s.text), "?") {
+	if e, ok := errors.AsType[*pgconn.PgError](err); ok && e.Code == "42601" && len(s.params) == 0 && slices.Contains(Postgres.tokenize(s.text), "?") {
 		e.Hint = "the text has a ?, but no parameter was given"
 	}
 	if err := cmp.Or(tooLarge, cn.explain(err)); err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -19,46 +20,44 @@ type settings struct {
 	values [][][]byte
 }
 
-// noteSettings has cn save its settings soon, if t may have changed one.
-func (cn *postgresConn) noteSettings(t translation) {
-	s := cn.settings
-	for _, words := range t.statements {
-		cn.unsaved = cn.unsaved || words[0] == "SET" && leavesState(words) || words[0] == "RESET" || words[0] == "DISCARD"
-	}
-	if !cn.unsaved {
-		return
-	}
+// note records what a statement may have done to the session.
+func (cn *postgresConn) note(t translation, e effects) {
+	cn.state, cn.unsaved = cn.state || e.any(), cn.unsaved || e.setting
+	cn.defined = cn.defined || slices.ContainsFunc(t.statements, func(words []string) bool {
+		return isOneOf(words[0], "CREATE", "ALTER") && hasAny(words, "FUNCTION", "PROCEDURE", "EXTENSION")
+	})
+	s := &cn.server.settings
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	all := words(t.text)
-	for i, word := range all {
-		if word != "SET" || i > 0 && all[i-1] != ";" {
-			continue
-		}
-		rest := all[i+1:]
-		if len(rest) > 0 && rest[0] == "SESSION" {
-			rest = rest[1:]
-		}
-		end := slices.IndexFunc(rest, func(word string) bool { return word == "=" || word == "TO" || word == ";" })
-		name := strings.ReplaceAll(strings.Join(rest[:max(end, 0)], ""), `"`, "")
-		if strings.Contains(name, ".") && !slices.Contains(s.custom, name) {
+	for _, name := range e.custom {
+		if !slices.Contains(s.custom, name) {
 			s.custom = append(s.custom, name)
 		}
 	}
 }
 
-// saveSettings asks the server for them, once no rollback can change them.
-func (cn *postgresConn) saveSettings(ctx context.Context) {
-	if !cn.unsaved || cn.pg.TxStatus() != 'I' {
+// settle passes on to the other connections what no rollback can change any more.
+func (cn *postgresConn) settle(ctx context.Context) {
+	if cn.pg.TxStatus() != 'I' {
 		return
 	}
+	if cn.defined {
+		cn.defined, cn.decimals = false, nil
+		cn.server.functions.set(cn.server.functions.get(), time.Time{})
+	}
+	if cn.unsaved && !cn.server.pooling.byTransaction.Load() {
+		cn.saveSettings(ctx)
+	}
+}
+
+func (cn *postgresConn) saveSettings(ctx context.Context) {
 	// The role comes last, since it may lack the right to set the others.
 	const query = `SELECT name, current_setting(name, true) FROM (
 		SELECT name, 1 FROM pg_catalog.pg_settings WHERE source = 'session' AND name NOT LIKE 'transaction\_%'
 		UNION SELECT unnest($1::text[]), 1
 		UNION VALUES ('session_authorization', 2), ('role', 3)
 	) AS s (name, place) WHERE current_setting(name, true) IS NOT NULL ORDER BY place`
-	s := cn.settings
+	s := &cn.server.settings
 	var custom value.List
 	s.mu.Lock()
 	for _, name := range s.custom {
@@ -74,11 +73,17 @@ func (cn *postgresConn) saveSettings(ctx context.Context) {
 }
 
 func (cn *postgresConn) restoreSettings(ctx context.Context) error {
-	cn.settings.mu.Lock()
-	values := cn.settings.values
-	cn.settings.mu.Unlock()
+	// Times are read in this form. Given at start-up, it would also undo the role's order of day and month.
+	if !strings.HasPrefix(cn.pg.ParameterStatus("DateStyle"), "ISO") {
+		if err := cn.control(ctx, "SET DateStyle = ISO"); err != nil {
+			return err
+		}
+	}
+	s := &cn.server.settings
+	s.mu.Lock()
+	values := s.values
+	s.mu.Unlock()
 	for _, pair := range values {
-		cn.state = true
 		if err := cn.pg.ExecParams(ctx, "SELECT set_config($1, $2, false)", pair, nil, nil, nil).Read().Err; err != nil {
 			return fmt.Errorf("setting %s again on a new connection: %w", pair[0], cn.explain(err))
 		}

@@ -36,7 +36,7 @@ func TestURLs(t *testing.T) {
 		"postgres://me:p@ss@[::1]:1,b:2/d?ssl=true":        "me|p@ss|::1,b|1,2|d require",
 		"postgres:///d?host=/run/pg&database=e&user=a+b@c": "a+b@c||/run/pg||e ",
 	} {
-		s, err := parseURL(text)
+		s, err := Postgres.parseURL(text)
 		if got := strings.Join([]string{s["user"], s["password"], s["host"], s["port"], s["dbname"]}, "|") + " " + s["sslmode"]; err != nil || got != want {
 			t.Errorf("%s: got %q, %v; want %q", text, got, err, want)
 		}
@@ -47,18 +47,29 @@ func TestURLs(t *testing.T) {
 func TestErrorsHidePasswords(t *testing.T) {
 	c := newCall(t, backend.Grants{})
 	for name, want := range map[string]string{
-		"postgres://me:hunter2@127.0.0.1/d":                   "--allow-net 127.0.0.1:5432",
-		"postgres://me@127.0.0.1/d?password=hunter2":          "--allow-net",
-		"postgres://me:hunter2/x@127.0.0.1/d":                 "not valid",
-		"postgres://me:12/hunter2@127.0.0.1/d":                "not valid",
-		"postgres://me:12?hunter2@127.0.0.1/d":                "not valid",
-		"postgres://me:hunter2%zz@127.0.0.1/d":                "not valid",
-		"postgres://me:hunter2":                               "not valid",
-		"postgres://me:hunter2@127.0.0.1:99999/d":             "invalid port",
-		"postgres://me:x'%20hunter2@127.0.0.1/d?sslmode=what": "sslmode is invalid",
-		"postgres://me:hunter2@127.0.0.1/d?a%20passfile=x":    "not valid",
-		"mysql://me:hunter2@127.0.0.1/d":                      "not supported",
-		"host=127.0.0.1 password=hunter2":                     "not supported",
+		"postgres://me:hunter2@127.0.0.1/d":                    "--allow-net 127.0.0.1:5432",
+		"postgres://me@127.0.0.1/d?password=hunter2":           "--allow-net",
+		"postgres://me:hunter2/x@127.0.0.1/d":                  "not valid",
+		"postgres://me:12/hunter2@127.0.0.1/d":                 "not valid",
+		"postgres://me:12?hunter2@127.0.0.1/d":                 "not valid",
+		"postgres://me:hunter2%zz@127.0.0.1/d":                 "not valid",
+		"postgres://me:hunter2":                                "not valid",
+		"postgres://me:hunter2@127.0.0.1:99999/d":              "invalid port",
+		"postgres://me:x'%20hunter2@127.0.0.1/d?sslmode=what":  "sslmode is invalid",
+		"postgres://me:hunter2@127.0.0.1/d?a%20passfile=x":     "not valid",
+		"mysql://me:hunter2@127.0.0.1/d":                       "--allow-net 127.0.0.1:3306",
+		"mysql://me:hunter2/x@127.0.0.1/d":                     "not valid",
+		"mariadb://me:hunter2@127.0.0.1/d?ssl-mode=what":       "ssl-mode must be",
+		"mysql://me:hunter2@127.0.0.1/d?ssl-ca=/elsewhere.pem": "not allowed",
+		"postgres://me:hunter2@127.0.0.1/d?gssencmode=require": "gssencmode is not supported",
+		"postgres://me:hunter2@127.0.0.1/d?keepalives_idle=x":  "whole number",
+		"oracle://me:hunter2@127.0.0.1/d":                      "not supported",
+		"root:hunter2@tcp(127.0.0.1:3306)/d":                   "not supported",
+		"root:hunter2@127.0.0.1/d":                             "not supported",
+		"postgres:/me:hunter2@127.0.0.1/d":                     "not supported",
+		"Server=127.0.0.1;Uid=me;Pwd=hunter2":                  "not supported",
+		"host=127.0.0.1 password = hunter2":                    "not supported",
+		"host=127.0.0.1 password=hunter2":                      "not supported",
 	} {
 		if _, err := Open(c, name, ReadWrite); err == nil || strings.Contains(err.Error(), "hunter2") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want an error with %q and no password", name, err, want)
@@ -70,13 +81,13 @@ func TestAURLReadsOnlyGrantedFiles(t *testing.T) {
 	grants := newCall(t, backend.Grants{}).Script.Grants
 	secret := url.QueryEscape(testkit.WriteFile(t, "secret", "*:*:*:*:hunter2\n"))
 	for _, option := range []string{"passfile", "sslrootcert", "sslcert", "sslkey", "servicefile", "service"} {
-		_, err := configure("postgres://me@db.example/d?"+option+"="+secret, grants)
+		_, _, err := configure("postgres://me@db.example/d?"+option+"="+secret, grants)
 		if err == nil || !strings.Contains(err.Error(), "not allowed") && !strings.Contains(err.Error(), "not supported") {
 			t.Errorf("%s: %v", option, err)
 		}
 	}
 	path, _ := url.QueryUnescape(secret)
-	config, err := configure("postgres://me@db.example/d?passfile="+secret, newCall(t, backend.Grants{Read: []string{path}}).Script.Grants)
+	config, _, err := configure("postgres://me@db.example/d?passfile="+secret, newCall(t, backend.Grants{Read: []string{path}}).Script.Grants)
 	if err != nil || config.Password != "hunter2" {
 		t.Errorf("a granted passfile was not read: %v", err)
 	}
@@ -93,7 +104,7 @@ func TestOnlyGrantedVariablesCount(t *testing.T) {
 		MAXPROTOCOLVERSION CHANNELBINDING REQUIREAUTH`) {
 		t.Setenv("PG"+name, "leak")
 	}
-	config, err := configure("postgres://", newCall(t, backend.Grants{}).Script.Grants)
+	config, _, err := configure("postgres://", newCall(t, backend.Grants{}).Script.Grants)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,7 +115,7 @@ func TestOnlyGrantedVariablesCount(t *testing.T) {
 	if all := strings.Join(settings, " "); strings.Contains(all, "leak") {
 		t.Errorf("the settings are %s", all)
 	}
-	config, err = configure("postgres://me@db.example", newCall(t, backend.Grants{Env: []string{"PGPASSWORD", "PGUSER"}}).Script.Grants)
+	config, _, err = configure("postgres://me@db.example", newCall(t, backend.Grants{Env: []string{"PGPASSWORD", "PGUSER"}}).Script.Grants)
 	if err != nil || config.Password != "leak" || config.User != "me" {
 		t.Errorf("a granted variable must count, after the URL: %+v, %v", config, err)
 	}
@@ -127,11 +138,17 @@ func TestAFunctionsBodyIsNotTheEndOfATransaction(t *testing.T) {
 }
 
 func FuzzTranslate(f *testing.F) {
-	for _, seed := range []string{"", "$", "$a", "$a$ ?", "E'\\", "'", "/* /*", "--", "?9999999999999999999999", "a$1; ;b", "\xff?"} {
+	for _, seed := range []string{"", "$", "$a", "$a$ ?", "E'\\", "'", "/* /*", "--", "?9999999999999999999999", "a$1; ;b", "\xff?", "set_config(", "DO $$", "SET", "/*!"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		translate(text, true)
+		functions{}.effectsOf(translate(text, true).statements, nil)
+		functions{}.effectsOfCode(text)
+		for _, d := range []*Dialect{SQLite, Postgres, MySQL} {
+			if got := strings.Join(d.tokenize(text), ""); got != text {
+				t.Errorf("%s cut %q into %q", d.Name, text, got)
+			}
+		}
 		if got := translate(text, false).text; got != text && !strings.Contains(text, "??") {
 			t.Errorf("%q has no parameters, but became %q", text, got)
 		}

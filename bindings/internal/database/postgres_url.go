@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"net"
-	"net/url"
 	"os"
 	"os/user"
 	"strings"
@@ -15,53 +13,6 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
-
-// errURL shows no part of the URL, since any part of a broken one may be the password.
-var errURL = errors.New("the PostgreSQL URL is not valid\n" +
-	"write postgres://user:password@host:port/database?option=value, with / ? @ and % in a password percent-encoded")
-
-// parseURL returns a URL's settings under the names that libpq has for them.
-func parseURL(text string) (map[string]string, error) {
-	_, text, _ = strings.Cut(text, "://")
-	text, query, _ := strings.Cut(text, "?")
-	authority, database, _ := strings.Cut(text, "/")
-	at := strings.LastIndexByte(authority, '@')
-	name, password, _ := strings.Cut(authority[:max(at, 0)], ":")
-	var hosts, ports []string
-	for address := range strings.SplitSeq(authority[at+1:], ",") {
-		host, port, err := net.SplitHostPort(address)
-		if err != nil {
-			host = strings.Trim(address, "[]")
-		}
-		if span(port, isDigit) != len(port) || strings.Contains(database, "@") {
-			return nil, errURL
-		}
-		hosts, ports = append(hosts, host), append(ports, port)
-	}
-	settings := map[string]string{
-		"user": name, "password": password, "dbname": database,
-		"host": strings.Join(hosts, ","), "port": strings.Join(ports, ","),
-	}
-	for option := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' }) {
-		key, setting, ok := strings.Cut(option, "=")
-		if !ok || key == "" || span(key, func(b byte) bool { return b < 0x80 && isLetter(b) || isDigit(b) || b == '.' }) != len(key) {
-			return nil, errURL
-		}
-		if key == "database" {
-			key = "dbname"
-		} else if option == "ssl=true" {
-			key, setting = "sslmode", "require"
-		}
-		settings[key] = setting
-	}
-	for key, setting := range settings {
-		var err error
-		if settings[key], err = url.PathUnescape(setting); err != nil || strings.ContainsRune(settings[key], 0) {
-			return nil, errURL
-		}
-	}
-	return settings, nil
-}
 
 // complete gives a value to every setting that pgconn would otherwise take from
 // a variable or from the home folder, and checks the files against the grants.
@@ -103,14 +54,21 @@ func complete(settings map[string]string, grants *grant.Set) error {
 }
 
 // configure reads a URL within the grants.
-func configure(text string, grants *grant.Set) (*pgconn.Config, error) {
-	settings, err := parseURL(text)
+func configure(text string, grants *grant.Set) (config *pgconn.Config, options clientOptions, err error) {
+	settings, err := Postgres.parseURL(text)
+	if err == nil {
+		options, err = takeClientOptions(settings)
+	}
 	if err == nil {
 		err = complete(settings, grants)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		config, err = parseSettings(settings)
 	}
+	return config, options, err
+}
+
+func parseSettings(settings map[string]string) (_ *pgconn.Config, err error) {
 	if os.Getenv("PGSERVICE") != "" { // pgconn can only be kept from it with another service
 		if settings["servicefile"], err = emptyServiceFile(); err != nil {
 			return nil, err
@@ -127,11 +85,11 @@ func configure(text string, grants *grant.Set) (*pgconn.Config, error) {
 		invalid.ConnString = ""
 		return nil, fmt.Errorf("the PostgreSQL URL is not valid: %s", strings.TrimPrefix(invalid.Error(), "cannot parse ``: "))
 	} else if err != nil {
-		return nil, errURL
+		return nil, Postgres.errURL()
 	}
 	maps.DeleteFunc(config.RuntimeParams, func(_, setting string) bool { return setting == "" })
 	// Reading statements and values depends on these.
-	maps.Copy(config.RuntimeParams, map[string]string{"client_encoding": "UTF8", "DateStyle": "ISO", "standard_conforming_strings": "on"})
+	maps.Copy(config.RuntimeParams, map[string]string{"client_encoding": "UTF8", "standard_conforming_strings": "on"})
 	return config, nil
 }
 

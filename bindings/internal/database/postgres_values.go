@@ -33,7 +33,7 @@ const (
 	oidJSONBArray  = 3807
 )
 
-// A decoder converts a value from PostgreSQL's text. What it cannot read stays text.
+// A decoder converts a value from a server's text. What it cannot read stays text.
 type decoder func(text string) value.Value
 
 // decodeRows converts the strings in rows by the types of their columns.
@@ -104,17 +104,11 @@ func scalarDecoder(oid uint32) (decode decoder, common bool) {
 			return orText(value.Float(f), err, text)
 		}, true
 	case oidJSON, oidJSONB:
-		return func(text string) value.Value {
-			v, err := value.Plain(value.JSON(text))
-			return orText(v, err, text)
-		}, true
+		return decodeJSON, true
 	case oidBytea:
 		return decodeBytea, true
 	case oidTimestamp:
-		return func(text string) value.Value {
-			t, err := time.Parse(time.DateTime, text)
-			return orText(value.String(t.Format("2006-01-02T15:04:05.999999")), err, text)
-		}, true
+		return decodeTimestamp, true
 	case oidTimestampTZ:
 		return decodeInstant, true
 	}
@@ -127,6 +121,16 @@ func orText(v value.Value, err error, text string) value.Value {
 		return value.String(text)
 	}
 	return v
+}
+
+func decodeJSON(text string) value.Value {
+	v, err := value.Plain(value.JSON(text))
+	return orText(v, err, text)
+}
+
+func decodeTimestamp(text string) value.Value {
+	t, err := time.Parse(time.DateTime, text)
+	return orText(value.String(t.Format("2006-01-02T15:04:05.999999")), err, text)
 }
 
 func decodeInstant(text string) value.Value {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
@@ -20,16 +22,18 @@ type sqliteConn struct {
 	path   string      // "" in memory
 	file   os.FileInfo // what was at path when it was opened
 	broken bool
+	isOnly bool // the database is in its own memory
+
+	allowsQuotes bool
 }
 
 func (db *DB) prepareForSQLite(mode Mode) {
-	db.begin = "BEGIN"
+	db.Dialect = SQLite
 	if mode == ReadWrite {
 		db.lastRows = &lastRows{}
 	}
 	if mode != ReadOnly {
-		// A transaction that took the lock only at its first write could fail there at once.
-		db.begin, db.writers = "BEGIN IMMEDIATE", make(gate, 1)
+		db.writers = make(gate, 1)
 	}
 }
 
@@ -138,8 +142,18 @@ func (cn *sqliteConn) control(ctx context.Context, text string) error {
 
 func (cn *sqliteConn) commit(ctx context.Context) error { return cn.control(ctx, "COMMIT") }
 func (cn *sqliteConn) inTransaction() bool              { return !cn.broken && !cn.db.GetAutocommit() }
-func (cn *sqliteConn) hasState() bool                   { return cn.rules.hasState }
+func (cn *sqliteConn) hasState() bool                   { return cn.rules.hasState || cn.isOnly }
 func (cn *sqliteConn) lost() bool                       { return cn.broken }
+
+func (cn *sqliteConn) mayLeaveState(s statement) bool {
+	upper := strings.ToUpper(s.text)
+	if !strings.Contains(upper, "TEMP") && !strings.Contains(upper, "PRAGMA") && !strings.Contains(upper, "ATTACH") {
+		return false
+	}
+	return slices.ContainsFunc(SQLite.split(SQLite.tokenize(s.text)), func(p part) bool {
+		return isOneOf(p.words[0], "PRAGMA", "ATTACH") || p.words[0] == "CREATE" && hasAny(p.words, "TEMP", "TEMPORARY", `"TEMP"`)
+	})
+}
 
 // usable is false once the file was removed or replaced.
 func (cn *sqliteConn) usable(context.Context) bool {

@@ -17,9 +17,9 @@ func (r *rules) resolveFile(text string, params []value.Value) (string, []value.
 	if at == 0 || r.mode == ReadOnly {
 		return text, params, nil
 	}
-	token := text[at:][:tokenLength(text[at:])]
+	token := text[at:][:SQLite.tokenLength(text[at:])]
 	rest := text[at+len(token):]
-	if strings.HasPrefix(skipEmpty(rest, false), "|") {
+	if strings.HasPrefix(SQLite.skipEmpty(rest), "|") {
 		return text, params, nil
 	}
 	name, others := "", params
@@ -46,13 +46,13 @@ func (r *rules) resolveFile(text string, params []value.Value) (string, []value.
 func fileOffset(text string) int {
 	var lead []string
 	for rest := text; rest != "" && len(lead) <= 3; {
-		token := rest[:tokenLength(rest)]
+		token := rest[:SQLite.tokenLength(rest)]
 		word := strings.ToUpper(token)
 		attaches := len(lead) > 0 && lead[0] == "ATTACH" && word != "DATABASE"
 		switch {
 		case token == ";", len(lead) == 0 && word != "ATTACH" && word != "VACUUM":
 			return 0
-		case skipEmpty(token, false) == "":
+		case SQLite.skipEmpty(token) == "":
 		case attaches, slices.Contains(lead, "INTO"):
 			return len(text) - len(rest)
 		default:

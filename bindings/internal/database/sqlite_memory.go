@@ -49,7 +49,7 @@ func (db *DB) openMemory(c *builtin.Call, mode Mode) (err error) {
 	if err != nil {
 		return err
 	}
-	db.pin(cn)
+	db.pin(cn).turn.leave()
 	db.connect = func(context.Context) (conn, error) {
 		return nil, errors.New("this database in memory was lost when SQLite stopped\nuse a file")
 	}
@@ -71,6 +71,7 @@ func connectMemory(ctx context.Context, uri string, r rules) (conn, error) {
 	if err != nil {
 		return nil, err
 	}
+	cn.isOnly = uri == Memory
 	if err := cn.control(ctx, setUp); err != nil {
 		cn.close()
 		return nil, err

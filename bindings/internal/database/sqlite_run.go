@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,7 @@ import (
 func (cn *sqliteConn) run(ctx context.Context, s statement) (result Result, err error) {
 	cn.rules.enclosed = s.enclosed
 	err = cn.during(ctx, func() (err error) {
-		rest := skipEmpty(s.text, false)
+		rest := SQLite.skipEmpty(s.text)
 		if rest == "" {
 			return errEmpty
 		}
@@ -39,12 +40,13 @@ func (cn *sqliteConn) runFirst(text string, s statement, result *Result) (rest s
 	if err != nil {
 		return "", err
 	}
-	stmt, rest, err := cn.db.Prepare(text)
+	defer func() { err = cmp.Or(err, cn.allowQuotes(false)) }()
+	stmt, rest, err := cn.prepare(text)
 	if err != nil || stmt == nil {
 		return "", err
 	}
 	defer func() { _ = stmt.Close() }() // it repeats stmt.Err
-	if rest = skipEmpty(rest, false); rest != "" && (s.wantRows || len(s.params) > 0) {
+	if rest = SQLite.skipEmpty(rest); rest != "" && (s.wantRows || len(s.params) > 0) {
 		return "", errSeveral
 	}
 	if err := cn.bindAll(stmt, params); err != nil {

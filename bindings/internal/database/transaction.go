@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -58,7 +59,7 @@ func (db *DB) Transaction(c *builtin.Call, begin string, body func() error) erro
 		defer cn.end() // which rolls back if need be
 		// A body that will not stop must not keep others from the locks.
 		defer context.AfterFunc(c, cn.end)()
-		if err := cn.control(c, cmp.Or(begin, db.begin)); err != nil {
+		if err := cn.control(c, cmp.Or(begin, db.Dialect.beginFor(db.mode))); err != nil {
 			return err
 		}
 		if err := db.enclose(c, cn, body); err != nil {
@@ -69,14 +70,15 @@ func (db *DB) Transaction(c *builtin.Call, begin string, body func() error) erro
 }
 
 func (db *DB) savepoint(c *builtin.Call, cn session, body func() error) error {
-	if err := cn.control(c, "SAVEPOINT mcpscript"); err != nil {
+	name := fmt.Sprint("SAVEPOINT mcpscript", db.savepoints.Add(1)) // MySQL forgets an outer one of the same name
+	if err := cn.control(c, name); err != nil {
 		return err
 	}
 	err := db.enclose(c, cn, body)
 	if err == nil {
-		err = cn.control(c, "RELEASE mcpscript")
+		err = cn.control(c, "RELEASE "+name)
 	}
-	if err != nil && undo(c, cn, "ROLLBACK TO mcpscript; RELEASE mcpscript") != nil {
+	if err != nil && undo(c, cn, "ROLLBACK TO "+name+"; RELEASE "+name) != nil {
 		_ = undo(c, cn, "ROLLBACK") // the outer one must not commit half of this one
 	}
 	return err

@@ -37,7 +37,7 @@ func Module() *builtin.Module {
 	}
 	return &builtin.Module{
 		Name:  "sql",
-		Doc:   "SQLite and PostgreSQL. Write ? for each parameter on both.",
+		Doc:   "SQLite, PostgreSQL, MySQL and MariaDB. Write ? for each parameter on all.",
 		Types: []*builtin.Type{m.database, m.result},
 		Funcs: []*builtin.Func{
 			builtin.Define("open", "sql.Database",
@@ -47,7 +47,7 @@ func Module() *builtin.Module {
 }
 
 type openArgs struct {
-	Database string `arg:"database" doc:"an SQLite file, which is created if missing, or \":memory:\", or a postgres:// URL"`
+	Database string `arg:"database" doc:"an SQLite file, which is created if missing, or \":memory:\", or a postgres:// or mysql:// URL"`
 	ReadOnly bool   `arg:"read_only" default:"false" doc:"have the database refuse every change"`
 }
 

@@ -15,6 +15,7 @@ const formatVersion = 1
 
 // A layout is the SQL in which the two databases differ.
 type layout struct {
+	name  string // for messages
 	table string
 	now   string // in seconds, by the database's clock, which all machines share
 	lock  string // begins a transaction that keeps other writers out
@@ -27,10 +28,11 @@ type layout struct {
 
 func (l layout) alive() string { return "(expires IS NULL OR expires > " + l.now + ")" }
 
-func layoutOf(db *database.DB) layout {
+func layoutOf(dialect *database.Dialect, name string) layout {
 	const mark = "1835233395" // "mcps"
-	if db.Postgres {
+	if dialect == database.Postgres {
 		return layout{
+			name:    "the schema mcpscript_store",
 			table:   "mcpscript_store.entries",
 			missing: "SQLSTATE 42P01",
 			now:     "extract(epoch FROM statement_timestamp())::float8",
@@ -48,6 +50,7 @@ func layoutOf(db *database.DB) layout {
 		}
 	}
 	return layout{
+		name:    name,
 		table:   "entries",
 		missing: "no such table",
 		now:     "unixepoch('subsec')",

@@ -46,8 +46,7 @@ func Module() *builtin.Module {
 }
 
 type store struct {
-	db   *database.DB
-	name string // for messages
+	db *database.DB
 	layout
 	updating sync.Map // a set of update
 }
@@ -79,10 +78,7 @@ func open(c *builtin.Call, name string) (*store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &store{db: db, name: name, layout: layoutOf(db)}
-	if db.Postgres {
-		s.name = "the schema mcpscript_store"
-	}
+	s := &store{db: db, layout: layoutOf(db.Dialect, name)}
 	if err := s.prepare(c); err != nil || name == database.Memory {
 		return s, err
 	}
