@@ -18,6 +18,8 @@ func newDatabase(t *testing.T, kind, dir string) string {
 	switch kind {
 	case "postgres":
 		return testkit.Postgres(t)
+	case "mariadb":
+		return testkit.MariaDB(t)
 	case "sqlite":
 		return filepath.Join(dir, "new folder", "data?#.db")
 	}
@@ -34,8 +36,12 @@ func TestDatabaseChecks(t *testing.T) {
 	kindsBySuffix := map[string][]string{
 		"memory": {"memory"}, "disk": {"sqlite"}, "sqlite": {"memory", "sqlite"}, "postgres": {"postgres"}, "lasting": lasting,
 	}
-	for _, script := range []string{"sql.star", "sql.lua", "store.star", "store.lua"} {
-		for _, kind := range []string{"memory", "sqlite", "postgres"} {
+	for _, script := range []string{"sql.star", "sql.lua", "store.star", "store.lua", "mysql.star"} {
+		kinds := []string{"memory", "sqlite", "postgres"}
+		if script == "mysql.star" {
+			kinds = []string{"mariadb"}
+		}
+		for _, kind := range kinds {
 			t.Run(script+"/"+kind, func(t *testing.T) {
 				t.Parallel()
 				dir := t.TempDir()

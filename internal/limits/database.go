@@ -30,7 +30,8 @@ const (
 	DatabaseIdleTime = 60 * time.Second
 
 	// DatabaseLockWait is how long a statement waits for an SQLite file that
-	// another connection has locked. Past it the statement is an error.
+	// another connection has locked, or for another call that has changed the
+	// session to end. Past it the statement is an error.
 	DatabaseLockWait = 30 * time.Second
 
 	// DatabaseStopWait is how long a database has, once a call is stopped, to end
@@ -38,7 +39,8 @@ const (
 	DatabaseStopWait = 500 * time.Millisecond
 
 	// PoolerProbeWait is how long two more connections have to show whether a pooler
-	// in front of PostgreSQL shares sessions. Past it, it is taken not to.
+	// in front of PostgreSQL shares sessions. Past it, it is taken not to, but a
+	// change to the session inside a transaction is an error.
 	PoolerProbeWait = 3 * time.Second
 
 	// StoreKeyBytes is the longest key in a store. A longer one is an error.

@@ -201,6 +201,14 @@ def check_types_postgres(name: str):
     fails("limit of 32 MiB", one, db, "repeat('x', 70000000)")
     fails("not supported", db.exec, "COPY pg_class FROM STDIN")
 
+def check_a_float_fits_its_place_postgres(name: str):
+    db = sql.open(name)
+    rounded = lambda: [one(db, "round(3 * ?, 2)", 1.005), one(db, "7 % ?", 2.5), one(db, "sqrt(?)", 2.25)]
+    same([rounded(), db.transaction(rounded)], [["3.02", "2.0", 1.5]] * 2)
+
+def check_a_misspelt_column_is_not_a_string_sqlite(name: str):
+    fails("no such column", fresh(name).query, 'SELECT "m" FROM t')
+
 def check_question_marks_postgres(name: str):
     db = sql.open(name)
     same(one(db, "$$?$$ || $a$ $$? $a$ || E'\\'?' || /* /* ? */ ? */ ?", "!"), "? $$? '?!")
@@ -212,5 +220,6 @@ offer(check_rows, check_values, check_mistakes, check_size_limit, check_transact
       check_a_lost_transaction_commits_nothing_sqlite, check_a_lost_transaction_commits_nothing_postgres, check_question_marks_postgres,
       check_a_full_database_keeps_its_rows_memory, check_a_replaced_file_is_opened_anew_disk, check_habits_that_would_match_nothing,
       check_a_statement_that_runs_out_of_memory_keeps_the_rows_memory,
+      check_a_float_fits_its_place_postgres, check_a_misspelt_column_is_not_a_string_sqlite,
       check_a_call_gets_its_own_last_row_sqlite, check_no_call_gets_the_last_value_of_another_postgres,
       check_settings_outlast_their_connection_postgres, check_a_restart_fails_one_statement_at_most_postgres)

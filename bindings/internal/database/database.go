@@ -44,6 +44,10 @@ type DB struct {
 	slots   gate // one for each connection in use
 	writers gate // queues the transactions that would contend for one lock; may be nil
 
+	// changesSession is true of a statement that needs the claim.
+	changesSession func(statement) bool
+	claim          claim
+
 	savepoints atomic.Uint64
 	lastRows   *lastRows // nil unless a script's own statements run on SQLite
 
@@ -76,7 +80,9 @@ type statement struct {
 	wantRows bool
 	// enclosed is set inside Transaction, which a statement may not end.
 	enclosed bool
-	lastRow  int64 // for last_insert_rowid()
+	// asGuest is set if it may not change the session, which the top level has set up for all calls.
+	asGuest bool
+	lastRow int64 // for last_insert_rowid()
 }
 
 // A Result is what a statement gave.
@@ -159,6 +165,11 @@ func (db *DB) run(c *builtin.Call, s statement) (result Result, err error) {
 	err = c.Wait(func() error {
 		if tx != nil {
 			return tx.use(c, run)
+		}
+		if db.mode == ReadWrite && !c.Loading() && db.changesSession(s) {
+			if err := db.claim.take(c); err != nil {
+				return err
+			}
 		}
 		return db.use(c, &s, run)
 	})

@@ -8,6 +8,8 @@ type Dialect struct {
 	syntax
 
 	begin, beginReadOnly string
+	// keepsReadOnlyState is set if a read-only connection can safely keep temporary tables.
+	keepsReadOnlyState bool
 	// inList is what to write for IN (?) with a list.
 	inList string
 	// oneList passes a list as the only parameter. It is "" where the type of the place tells.
@@ -32,12 +34,13 @@ var (
 		Name:   "SQLite",
 		syntax: syntax{quotes: "'\"`["},
 		// A transaction that took the lock only at its first write could fail there at once.
-		begin:         "BEGIN IMMEDIATE",
-		beginReadOnly: "BEGIN",
-		inList:        "IN (SELECT value FROM json_each(?))",
-		oneList:       "json(?)",
-		recalls:       []string{"CHANGES"},
-		recallInstead: "use the rows_affected of exec, or run both statements in transaction(fn)",
+		begin:              "BEGIN IMMEDIATE",
+		beginReadOnly:      "BEGIN",
+		keepsReadOnlyState: true,
+		inList:             "IN (SELECT value FROM json_each(?))",
+		oneList:            "json(?)",
+		recalls:            []string{"CHANGES"},
+		recallInstead:      "use the rows_affected of exec, or run both statements in transaction(fn)",
 	}
 	Postgres = &Dialect{
 		Name:   "PostgreSQL",

@@ -13,6 +13,7 @@ type lease struct {
 	mu       sync.Mutex
 	conn     conn // nil once it has ended
 	giveBack func()
+	asGuest  bool // what it does to temporary tables is not kept
 }
 
 // A session is the part of a conn that statements and transactions use.
@@ -37,7 +38,7 @@ func (db *DB) lease(c *builtin.Call) (*lease, error) {
 		leave()
 		return nil, err
 	}
-	return &lease{conn: l.conn, giveBack: func() { db.giveBack(c, l); leave() }}, nil
+	return &lease{conn: l.conn, asGuest: db.isGuest(c, l), giveBack: func() { db.giveBack(c, l); leave() }}, nil
 }
 
 func (l *lease) end() {
@@ -70,6 +71,9 @@ func (l *lease) control(ctx context.Context, text string) error {
 }
 
 func (l *lease) commit(ctx context.Context) error {
+	if l.asGuest {
+		return l.control(ctx, "ROLLBACK")
+	}
 	return l.with(func(cn conn) error { return cn.commit(ctx) })
 }
 

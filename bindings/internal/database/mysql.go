@@ -46,7 +46,7 @@ type mysqlConn struct {
 }
 
 func (db *DB) locateMySQL(grants *grant.Set, url string, mode Mode) error {
-	db.Dialect = MySQL
+	db.Dialect, db.changesSession = MySQL, changesMySQLSession
 	server := &mysqlServer{url: url, grants: grants, mode: mode}
 	db.connect = func(ctx context.Context) (conn, error) {
 		cn, err := server.dial(ctx)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -79,12 +80,28 @@ func checkMySQLReadOnly(statements []part, s statement) error {
 		return errors.New("a read-only database takes no comment that holds code, such as /*! … */")
 	case controlsTransaction(words) && s.enclosed:
 		return errEnds
+	case isOneOf(words[0], "CALL", "PREPARE", "EXECUTE"):
+		return fmt.Errorf("a read-only database takes no %s, since what that runs could end the read-only transaction\nwrite the SELECT itself", words[0])
 	case !reads(words) && !sets || writesFile(s.text):
 		return errReadOnly
-	case !s.enclosed && (sets || hasPhrase(words, "GET_LOCK", "(") || hasPhrase(words, "INTO", "@")):
+	case !s.enclosed && (sets || hasPhrase(words, "GET_LOCK", "(") || hasPhrase(words, "INTO", "@") || setsForLater(words)):
 		return errNotKept
 	}
 	return nil
+}
+
+// setsForLater reports whether a statement has @name := for a variable that it does not read itself.
+func setsForLater(words []string) bool {
+	set, read := map[string]bool{}, map[string]bool{}
+	for i, word := range words {
+		if word == "@" && wordAt(words, i+2) == ":" {
+			set[words[i+1]] = true
+		} else if word == "@" {
+			read[wordAt(words, i+1)] = true
+		}
+	}
+	maps.DeleteFunc(set, func(name string, _ bool) bool { return read[name] })
+	return len(set) > 0
 }
 
 // writesFile reads the text both ways, since the server's sql_mode decides what a backslash means.
@@ -110,6 +127,12 @@ func leavesMySQLState(p part) bool {
 
 func (cn *mysqlConn) mayLeaveState(s statement) bool {
 	return slices.ContainsFunc(MySQL.split(MySQL.tokenize(s.text)), leavesMySQLState)
+}
+
+func changesMySQLSession(s statement) bool {
+	return slices.ContainsFunc(MySQL.split(MySQL.tokenize(s.text)), func(p part) bool {
+		return p.words[0] != "CALL" && leavesMySQLState(p) || isOneOf(p.words[0], "DROP", "DEALLOCATE", "UNLOCK")
+	})
 }
 
 // mysqlSettings are the SET and USE statements that a script has run. A connection

@@ -48,13 +48,18 @@ func (db *DB) keep(c *builtin.Call, cn conn) {
 		p.turn.leave()
 		return
 	}
+	db.keepFor(c, cn)
+	db.warn("two calls made settings or temporary tables at once, and those of one will end with that call\n" +
+		"to share them, make them outside a transaction")
+}
+
+// keepFor pins a connection for c alone, until it ends.
+func (db *DB) keepFor(c *builtin.Call, cn conn) {
 	p := &pin{cn, make(gate, 1), c}
 	db.mu.Lock()
 	db.private = append(db.private, p)
 	db.mu.Unlock()
 	c.Defer(func() { db.closeLater(p) })
-	db.warn("two calls made settings or temporary tables at once, and those of one will end with that call\n" +
-		"to share them, make them outside a transaction")
 }
 
 // unpin needs p's turn, and returns its connection.

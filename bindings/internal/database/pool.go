@@ -36,7 +36,15 @@ func (db *DB) use(c *builtin.Call, s *statement, work func(session) error) error
 		return err
 	}
 	defer db.giveBack(c, l)
+	if s != nil {
+		s.asGuest = db.isGuest(c, l)
+	}
 	return work(l.conn)
+}
+
+// isGuest reports whether c has a read-only connection that other calls will have too.
+func (db *DB) isGuest(c *builtin.Call, l loan) bool {
+	return db.mode == ReadOnly && l.pin != nil && l.pin.owner == nil && !c.Loading()
 }
 
 // borrow pins the connection before s can leave state on it. If several did so
@@ -113,8 +121,10 @@ func (db *DB) release(c *builtin.Call, l loan) {
 			db.idle.put(db, db.unpin(p))
 		}
 		p.turn.leave()
-	case !clean, closed, l.hasState() && db.mode == ReadOnly:
+	case !clean, closed, l.hasState() && db.mode == ReadOnly && !db.Dialect.keepsReadOnlyState:
 		l.close()
+	case l.hasState() && db.mode == ReadOnly && !c.Loading():
+		db.keepFor(c, l.conn)
 	case l.hasState():
 		db.keep(c, l.conn)
 	case l.era != era:

@@ -43,8 +43,8 @@ type postgresConn struct {
 }
 
 func (db *DB) locatePostgres(grants *grant.Set, url string, mode Mode) error {
-	db.Dialect = Postgres
 	server := &postgresServer{url: url, grants: grants, mode: mode}
+	db.Dialect, db.changesSession = Postgres, server.changesSession
 	db.connect = func(ctx context.Context) (conn, error) {
 		cn, err := server.dial(ctx)
 		if err != nil {

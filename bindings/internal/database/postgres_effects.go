@@ -16,8 +16,8 @@ import (
 // effects are what a statement may leave on its connection after the transaction.
 // PostgreSQL reports few of them, so they are read from the text.
 type effects struct {
-	// evident is set if leaving something is what the statement is for. Code that
-	// it runs may well clean up after itself.
+	// evident is set if something is left for certain: it is false of code that
+	// may clean up after itself.
 	evident bool
 	setting bool
 	object  bool     // a temporary table, a prepared statement, a lock or the like
@@ -27,7 +27,8 @@ type effects struct {
 func (e effects) any() bool { return e.setting || e.object }
 
 func (e *effects) addCode(inner effects) {
-	e.setting, e.object, e.custom = e.setting || inner.setting, e.object || inner.object, append(e.custom, inner.custom...)
+	e.evident, e.setting, e.object = e.evident || inner.evident, e.setting || inner.setting, e.object || inner.object
+	e.custom = append(e.custom, inner.custom...)
 }
 
 // functions are the database's own that have effects, by name in upper case.
@@ -126,7 +127,7 @@ func (e *effects) noteName(name string) {
 
 // effectsOfCode reads a function's body, in which a statement may also follow a
 // keyword, or be in a string for EXECUTE.
-func (known functions) effectsOfCode(code string) (e effects) {
+func (known functions) effectsOfCode(code string) effects {
 	var statements [][]string
 	for _, p := range Postgres.split(Postgres.tokenize(code)) {
 		start := 0
@@ -140,8 +141,14 @@ func (known functions) effectsOfCode(code string) (e effects) {
 		}
 		statements = append(statements, p.words[start:])
 	}
-	e.addCode(known.effectsOf(slices.DeleteFunc(statements, func(words []string) bool { return words[0] == "DO" }), nil))
+	e := known.effectsOf(slices.DeleteFunc(statements, func(words []string) bool { return words[0] == "DO" }), nil)
+	e.evident = e.evident && !slices.ContainsFunc(statements, cleansUp)
 	return e
+}
+
+func cleansUp(words []string) bool {
+	return hasAny(words, "DROP", "TRUNCATE", "DEALLOCATE", "UNLISTEN", "RESET") ||
+		slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "PG_ADVISORY_UNLOCK") })
 }
 
 // unquote returns what is inside single quotes or dollar quotes, or "".

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"strconv"
@@ -12,17 +13,24 @@ import (
 var errPooled = errors.New("the statement would change a session that a pooler lends to other clients after each transaction\n" +
 	"in transaction(fn), use SET LOCAL, set_config(…, true) or ON COMMIT DROP; for a lasting setting, use ALTER ROLE … SET")
 
+var errNoSpare = errors.New("the pooler has no session to spare")
+
 // pooling is what is known of a pooler in front of the server, such as PgBouncer.
 type pooling struct{ none, byTransaction atomic.Bool }
 
 // checkPooling refuses effects that would be lost to this script, and would reach other clients.
 func (cn *postgresConn) checkPooling(ctx context.Context, e effects) error {
 	p := &cn.server.pooling
-	if cn.mode != ReadWrite || !e.evident && len(e.custom) == 0 || p.none.Load() {
+	if cn.mode != ReadWrite || !e.evident || p.none.Load() {
 		return nil
 	}
 	if !p.byTransaction.Load() {
 		shared, err := cn.isPooledByTransaction(ctx)
+		if errors.Is(err, errNoSpare) && cn.inTransaction() {
+			return errPooled // this transaction may be what holds the only session
+		} else if errors.Is(err, errNoSpare) {
+			err = nil // so cn holds one even while it is idle
+		}
 		if err != nil || !shared {
 			p.none.Store(err == nil)
 			return err
@@ -45,15 +53,15 @@ func (cn *postgresConn) isPooledByTransaction(ctx context.Context) (bool, error)
 	for _, which := range []int{0, 0, 1, 0, 1, 1} {
 		if probes[which] == nil {
 			probe, err := cn.server.dial(probing)
-			if err != nil { // a pool of sessions may have none to spare
-				return false, ctx.Err()
+			if err != nil {
+				return false, cmp.Or(ctx.Err(), errNoSpare)
 			}
 			defer probe.close()
 			probes[which] = probe
 		}
 		pid, err := probes[which].process(probing)
 		if err != nil {
-			return false, ctx.Err()
+			return false, cmp.Or(ctx.Err(), errNoSpare)
 		}
 		if owner, seen := owners[pid]; seen && owner != which || !seen && len(owners) > which {
 			return true, nil

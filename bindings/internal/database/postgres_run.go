@@ -46,6 +46,12 @@ func (cn *postgresConn) mayLeaveState(s statement) bool {
 	return cn.server.functions.get().effectsOf(translate(s.text, len(s.params) > 0).statements, s.params).any()
 }
 
+func (s *postgresServer) changesSession(given statement) bool {
+	statements := translate(given.text, len(given.params) > 0).statements
+	return s.functions.get().effectsOf(statements, given.params).evident ||
+		slices.ContainsFunc(statements, func(words []string) bool { return isOneOf(words[0], "DROP", "RESET", "DISCARD", "DEALLOCATE") })
+}
+
 func (cn *postgresConn) check(t translation, s statement) error {
 	switch {
 	case len(t.statements) == 0:

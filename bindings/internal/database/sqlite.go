@@ -28,7 +28,7 @@ type sqliteConn struct {
 }
 
 func (db *DB) prepareForSQLite(mode Mode) {
-	db.Dialect = SQLite
+	db.Dialect, db.changesSession = SQLite, changesSQLiteSession
 	if mode == ReadWrite {
 		db.lastRows = &lastRows{}
 	}
@@ -146,12 +146,22 @@ func (cn *sqliteConn) hasState() bool                   { return cn.rules.hasSta
 func (cn *sqliteConn) lost() bool                       { return cn.broken }
 
 func (cn *sqliteConn) mayLeaveState(s statement) bool {
-	upper := strings.ToUpper(s.text)
-	if !strings.Contains(upper, "TEMP") && !strings.Contains(upper, "PRAGMA") && !strings.Contains(upper, "ATTACH") {
+	return hasSQLiteStatement(s.text, "PRAGMA", "ATTACH")
+}
+
+// changesSQLiteSession leaves out PRAGMA, which tools often repeat in every call.
+func changesSQLiteSession(s statement) bool {
+	return hasSQLiteStatement(s.text, "ATTACH", "DETACH", "DROP")
+}
+
+// hasSQLiteStatement reports whether one in text creates something temporary, or is one of commands.
+func hasSQLiteStatement(text string, commands ...string) bool {
+	upper := strings.ToUpper(text)
+	if !strings.Contains(upper, "TEMP") && !slices.ContainsFunc(commands, func(command string) bool { return strings.Contains(upper, command) }) {
 		return false
 	}
-	return slices.ContainsFunc(SQLite.split(SQLite.tokenize(s.text)), func(p part) bool {
-		return isOneOf(p.words[0], "PRAGMA", "ATTACH") || p.words[0] == "CREATE" && hasAny(p.words, "TEMP", "TEMPORARY", `"TEMP"`)
+	return slices.ContainsFunc(SQLite.split(SQLite.tokenize(text)), func(p part) bool {
+		return isOneOf(p.words[0], commands...) || p.words[0] == "CREATE" && hasAny(p.words, "TEMP", "TEMPORARY", `"TEMP"`)
 	})
 }
 

@@ -16,6 +16,7 @@ type rules struct {
 	grants   *grant.Set
 	mode     Mode
 	enclosed bool
+	asGuest  bool
 	// running is set once a statement is compiled. What SQLite asks then is for
 	// statements of its own, such as those behind VACUUM.
 	running bool
@@ -35,8 +36,11 @@ func (r *rules) authorize(action sqlite3.AuthorizerActionCode, first, second, sc
 		if r.enclosed {
 			err = errEnds
 		}
-	case sqlite3.AUTH_INSERT: // creating anything inserts into a schema's table
-		r.hasState = r.hasState || schema == "temp"
+	case sqlite3.AUTH_INSERT, sqlite3.AUTH_UPDATE, sqlite3.AUTH_DELETE: // creating or dropping anything changes a schema's table
+		if schema == "temp" && r.asGuest {
+			err = errors.New("a read-only database keeps its temporary tables as the top level made them\nchange them for a while in transaction(fn)")
+		}
+		r.hasState = r.hasState || schema == "temp" && action == sqlite3.AUTH_INSERT
 	}
 	if err != nil {
 		r.refusal = err

@@ -17,7 +17,7 @@ import (
 )
 
 func (cn *sqliteConn) run(ctx context.Context, s statement) (result Result, err error) {
-	cn.rules.enclosed = s.enclosed
+	cn.rules.enclosed, cn.rules.asGuest = s.enclosed, s.asGuest
 	err = cn.during(ctx, func() (err error) {
 		rest := SQLite.skipEmpty(s.text)
 		if rest == "" {

@@ -69,6 +69,9 @@ func (c *Call) runBranch(stop context.CancelCauseFunc, run func() error) {
 	}
 }
 
+// RequestContext is that of the whole request, which outlasts a branch's.
+func (c *Call) RequestContext() context.Context { return c.shared.ctx }
+
 // Within reports whether c is outer, or a branch of it at any depth.
 func (c *Call) Within(outer *Call) bool {
 	return c.shared == outer.shared && len(c.branch) >= len(outer.branch) && slices.Equal(c.branch[:len(outer.branch)], outer.branch)
