@@ -30,6 +30,8 @@ type Engine struct {
 	sources *sources
 	secrets *secret.Set
 
+	replacement replacement
+
 	catalog backend.Catalog
 	index   index
 	live    live
@@ -41,6 +43,8 @@ func New(config backend.Config, stderr io.Writer) *Engine {
 	modules := bindings.Modules()
 	if config.Testing {
 		modules = append(modules, bindings.TestModule())
+		// A test file does not declare its server's secrets, but can meet them in test.http_requests.
+		stderr = maskedWriter{stderr, secret.SetOf(config.Env)}
 	}
 	secrets := &secret.Set{}
 	return &Engine{config: config, stderr: maskedWriter{stderr, secrets}, secrets: secrets, modules: modules, sources: newSources(config)}
@@ -98,7 +102,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	}
 	language := languageOf(path)
 	s := &builtin.Script{Path: file.Name, Dir: e.sources.folderOf(file), Args: e.config.Args, Stderr: e.stderr, Changed: e.changed}
-	s.Secrets, s.StandIn = e.secrets, e.standIns(s)
+	s.Secrets, s.StandIn, s.Replaced = e.secrets, e.standIns(s), e.replacement.context()
 	s.Grants, err = grant.New(grant.Config{
 		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,
 	})

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
@@ -30,10 +31,8 @@ type maskedClient struct {
 	secrets *secret.Set
 }
 
+// maskClient wraps even while there is no secret, since the call may fetch a token.
 func (e *Engine) maskClient(client backend.Client) backend.Client {
-	if e.secrets.Empty() {
-		return client
-	}
 	return maskedClient{client, e.secrets}
 }
 
@@ -78,38 +77,40 @@ func (e *Engine) maskProblem(p *backend.Problem) {
 	}
 }
 
-// maskCatalog leaves the names of tools and prompts, by which they are called.
 func (e *Engine) maskCatalog(c *backend.Catalog) {
-	if e.secrets.Empty() {
-		return
+	if !e.secrets.Empty() {
+		maskAll(e.secrets, reflect.ValueOf(c).Elem())
 	}
-	mask := func(texts ...*string) {
-		for _, text := range texts {
-			*text = e.secrets.Mask(*text)
-		}
-	}
-	mask(&c.Name, &c.Version, &c.Instructions)
-	each(&c.Tools, func(t *backend.Tool) {
-		mask(&t.Title, &t.Description)
-		t.InputSchema, t.OutputSchema = e.secrets.MaskJSON(t.InputSchema), e.secrets.MaskJSON(t.OutputSchema)
-	})
-	each(&c.Resources, func(r *backend.Resource) { mask(&r.URI, &r.Name, &r.Title, &r.Description) })
-	each(&c.Prompts, func(p *backend.Prompt) {
-		mask(&p.Title, &p.Description)
-		each(&p.Arguments, func(a *backend.PromptArgument) { mask(&a.Description) })
-	})
-	each(&c.Settings, func(s *backend.Setting) { mask(&s.Description, &s.Default) })
-	each(&c.Scripts, func(s *backend.Script) {
-		for _, list := range []*[]string{&s.Warnings, &s.Grants.Net, &s.Grants.Read, &s.Grants.Write, &s.Grants.Run} {
-			each(list, func(text *string) { mask(text) })
-		}
-	})
 }
 
-// each edits a copy of a list, which others may share.
-func each[T any](list *[]T, edit func(*T)) {
-	*list = slices.Clone(*list)
-	for i := range *list {
-		edit(&(*list)[i])
+// maskAll goes by reflection, so that a new field of the catalog cannot be
+// forgotten. It edits copies of lists, which others may share.
+func maskAll(secrets *secret.Set, v reflect.Value) {
+	switch v.Kind() {
+	case reflect.String:
+		v.SetString(secrets.Mask(v.String()))
+	case reflect.Slice:
+		if v.Type().Elem().Kind() == reflect.Uint8 {
+			v.SetBytes(secrets.MaskJSON(v.Bytes()))
+			return
+		}
+		v.Set(reflect.AppendSlice(v.Slice3(0, 0, 0), v))
+		for i := range v.Len() {
+			maskAll(secrets, v.Index(i))
+		}
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if field := v.Type().Field(i); field.IsExported() && !isKey(v.Type(), field.Name) {
+				maskAll(secrets, v.Field(i))
+			}
+		}
 	}
+}
+
+// isKey reports whether something is looked up by this field, which must then stay as it is.
+func isKey(in reflect.Type, field string) bool {
+	if field == "Name" {
+		return in != reflect.TypeFor[backend.Catalog]() && in != reflect.TypeFor[backend.Resource]()
+	}
+	return slices.Contains([]string{"File", "Path", "Env", "Variables", "Scopes"}, field)
 }

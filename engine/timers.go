@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
+	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -10,6 +12,24 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/registry"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
+
+// Replaced tells e that another Engine now serves the scripts. It ends each
+// program of exec.start as soon as no call is using it.
+func (e *Engine) Replaced() {
+	e.replacement.context()
+	e.replacement.happen()
+}
+
+type replacement struct {
+	once   sync.Once
+	ctx    context.Context
+	happen context.CancelFunc
+}
+
+func (r *replacement) context() context.Context {
+	r.once.Do(func() { r.ctx, r.happen = context.WithCancel(context.Background()) })
+	return r.ctx
+}
 
 // addTimers names each timer by its file and its place among that file's timers,
 // which an edit seldom changes. The server keeps the schedule by that name.

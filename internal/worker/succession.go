@@ -69,6 +69,9 @@ func (s *Supervisor) postpone(w *instance) {
 
 // drain lets a worker that has been replaced finish its calls, however long they take.
 func (s *Supervisor) drain(w *instance) {
+	if w.state != draining && len(w.calls) > 0 {
+		w.process.To.Send(link.Signal(link.Replaced, 0))
+	}
 	switch w.state = draining; {
 	case len(w.calls) == 0, w.wedged() && !w.needed():
 		s.dismiss(w)

@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -28,6 +30,10 @@ type program struct {
 	stdin   io.WriteCloser
 	writing chan struct{} // held during a write
 	ended   chan struct{} // closed once it has ended and its output is in
+
+	replaced context.Context // see builtin.Script
+	mu       sync.Mutex
+	users    map[*backend.Request]bool // the running calls that have touched it
 }
 
 func processType() *builtin.Type {
@@ -48,8 +54,11 @@ func processType() *builtin.Type {
 	}
 }
 
-func newProgram(id string, cmd *exec.Cmd) *program {
-	p := &program{id: id, cmd: cmd, writing: make(chan struct{}, 1), ended: make(chan struct{})}
+func newProgram(id string, cmd *exec.Cmd, replaced context.Context) *program {
+	p := &program{
+		id: id, cmd: cmd, writing: make(chan struct{}, 1), ended: make(chan struct{}),
+		replaced: cmp.Or(replaced, context.Background()), users: map[*backend.Request]bool{},
+	}
 	p.launch = sync.OnceValue(func() error {
 		if err := p.begin(); err != nil {
 			close(p.ended)
@@ -80,13 +89,41 @@ func (p *program) begin() error {
 		defer close(drained)
 		_, _ = io.Copy(&p.output, read) // an error is the end of the output too
 	}()
+	forget := context.AfterFunc(p.replaced, p.endIfLeftBehind)
 	go func() {
+		defer forget()
 		_ = p.cmd.Wait() // the exit code is in ProcessState
 		endStragglers(p.group, drained)
 		close(p.ended)
 		_ = read.Close()
 	}()
 	return nil
+}
+
+// keepFor lets c finish with p, even if the scripts are reloaded meanwhile.
+func (p *program) keepFor(c *builtin.Call) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if request := c.Request; request != nil && !p.users[request] {
+		p.users[request] = true
+		c.Defer(func() {
+			p.mu.Lock()
+			delete(p.users, request)
+			p.mu.Unlock()
+			p.endIfLeftBehind()
+		})
+	}
+}
+
+// endIfLeftBehind does not wait for the old worker's other calls, since the new
+// version may need what p holds, such as a port.
+func (p *program) endIfLeftBehind() {
+	p.mu.Lock()
+	unused := len(p.users) == 0
+	p.mu.Unlock()
+	if unused && p.replaced.Err() != nil {
+		p.kill()
+	}
 }
 
 func (p *program) hasEnded() bool {
@@ -122,6 +159,7 @@ func (p *program) during(c *builtin.Call, seconds *float64, wait func(ctx contex
 		ctx, cancel = context.WithTimeout(c, arg.Duration(*seconds))
 		defer cancel()
 	}
+	p.keepFor(c)
 	return c.Wait(func() error {
 		if err := p.launch(); err != nil {
 			return err

@@ -26,7 +26,11 @@ func processFuncs(processType *builtin.Type) []*builtin.Func {
 		builtin.Define("find", processType.Name, "Returns a process that this file has started. An unknown id is an error.",
 			func(c *builtin.Call, args findArgs) (value.Value, error) {
 				p, err := builtin.StateOf[programs](c.Script).find(args.ID)
-				return processType.New(p), err
+				if err != nil {
+					return nil, err
+				}
+				p.keepFor(c)
+				return processType.New(p), nil
 			}),
 	}
 }
@@ -59,7 +63,7 @@ func start(c *builtin.Call, args startArgs) (*program, error) {
 		return nil, err
 	}
 	// An id from before a reload must not name another program after it.
-	p := newProgram(strings.ToLower(rand.Text()[:12]), cmd)
+	p := newProgram(strings.ToLower(rand.Text()[:12]), cmd, c.Script.Replaced)
 	if err := builtin.StateOf[programs](c.Script).add(p); err != nil {
 		return nil, err
 	}
@@ -68,6 +72,7 @@ func start(c *builtin.Call, args startArgs) (*program, error) {
 		registry.Of(c.Script).WhenServed(p.launch)
 		return p, nil
 	}
+	p.keepFor(c)
 	if err := c.Wait(p.launch); err != nil {
 		p.kill() // the script will never learn its id
 		return nil, err

@@ -43,7 +43,8 @@ type watcher struct {
 	latest   listing
 	looks    int // since latest came to differ from reported
 	hasRun   bool
-	failure  string // of the last look
+	failure  string   // of the last look
+	owed     []string // what the function has been given, but has not finished with
 }
 
 // A listing has a stamp for each path.
@@ -69,7 +70,13 @@ func (w *watcher) run(c *builtin.Call) (value.Dict, error) {
 	err := c.Wait(func() (err error) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		changed, err = w.look(c)
+		if changed, err = w.look(c); changed != nil {
+			changed = slices.Compact(slices.Sorted(slices.Values(append(changed, w.owed...))))
+			if len(changed) > limits.WatchEntries {
+				changed = []string{w.Path}
+			}
+			w.owed = changed
+		}
 		digest = w.reported.digest()
 		return err
 	})
@@ -78,7 +85,11 @@ func (w *watcher) run(c *builtin.Call) (value.Dict, error) {
 		if w.takesPaths {
 			arguments = append(arguments, value.Strings(changed))
 		}
-		_, err = w.Fn.Call(c, arguments...)
+		if _, err = w.Fn.Call(c, arguments...); err == nil {
+			w.mu.Lock()
+			w.owed = nil
+			w.mu.Unlock()
+		}
 	}
 	return value.Dict{value.F("reported", value.String(digest))}, err
 }

@@ -58,11 +58,7 @@ func (t *test) run(ctx context.Context, tests backend.Backend) {
 
 // mask hides the values of --env-file, which a test can meet in test.http_requests.
 func (t *test) mask(message string) string {
-	var secrets secret.Set
-	for name, text := range t.Config.Env {
-		secrets.Add(name, text)
-	}
-	return secrets.MaskMessage(message)
+	return secret.SetOf(t.Config.Env).MaskMessage(message)
 }
 
 // drive answers the test function's questions until it ends.

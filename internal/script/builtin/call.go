@@ -25,6 +25,9 @@ type Script struct {
 	Secrets *secret.Set
 	// StandIn, if set, gives the result of a builtin that fails while the script loads.
 	StandIn func(f *Func, args Args) value.Value
+	// Replaced, if set, ends when another version of the scripts has taken over.
+	// This one may still be finishing calls.
+	Replaced context.Context
 	// Turn is set by an interpreter that runs one call at a time.
 	Turn Turn
 	// LineAt returns a line of source, by which a store in memory is known again

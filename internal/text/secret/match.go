@@ -1,13 +1,18 @@
 package secret
 
 import (
-	"strconv"
+	"fmt"
+	"slices"
 	"strings"
+	"sync"
 	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
+
+// escapeStarts are the bytes that an escape can start with.
+const escapeStarts = `%&\+`
 
 // A finding is what starts a text.
 type finding struct {
@@ -18,17 +23,10 @@ type finding struct {
 
 func (t *table) longest(text string, cutShort bool) (found finding) {
 	for _, f := range t[text[0]] {
-		size, matched := len(f.text), len(f.text)
-		if !strings.HasPrefix(text, f.text) {
-			size, matched = matchEscaped(text, f.text)
-		}
-		if rest := text[size:]; matched < len(f.text) {
-			found.open = found.open || strings.HasPrefix(f.text, text) || rest == "" || isPartOfEscape(rest)
-			if !cutShort || matched < limits.SecretPieceBytes || !startsWithCut(rest) {
-				continue
-			}
-		}
-		if size > found.size {
+		size, matched, open := match(text, f.text)
+		found.open = found.open || open
+		isCut := cutShort && matched >= limits.SecretPieceBytes && startsWithCut(text[size:])
+		if (matched == len(f.text) || isCut) && size > found.size {
 			found.size, found.label = size, f.label
 		}
 	}
@@ -39,59 +37,83 @@ func startsWithCut(rest string) bool {
 	return strings.HasPrefix(rest, `"`) || strings.HasPrefix(rest, "...") || strings.HasPrefix(rest, "…")
 }
 
-func isPartOfEscape(rest string) bool {
-	const longest = len(`\ud83d\ude00`)
-	return len(rest) < longest && (rest[0] == '%' || rest[0] == '\\') && strings.Trim(rest, `%\u0123456789abcdefABCDEF`) == ""
-}
-
-// matchEscaped returns how many bytes of text spell how many of secret. Encoders
-// differ in what they escape, so each character may be escaped or not.
-func matchEscaped(text, secret string) (size, matched int) {
-	for size < len(text) && matched < len(secret) {
-		plain, length := unescape(text[size:])
-		switch {
-		case length > 0 && strings.HasPrefix(secret[matched:], plain):
-			size, matched = size+length, matched+len(plain)
-		case text[size] == secret[matched], text[size] == '+' && secret[matched] == ' ':
-			size, matched = size+1, matched+1
-		default:
-			return size, matched
-		}
-	}
-	return size, matched
-}
-
-// unescape reads the escape of a URL or of JSON that starts text. length is 0 if there is none.
-func unescape(text string) (plain string, length int) {
-	switch {
-	case text[0] == '%':
-		if b, ok := hexAt(text, 1, 2); ok {
-			if again, ok := hexAt(text, 3, 2); ok && b == '%' && !isAlphanumeric(again) {
-				return string([]byte{byte(again)}), 5 // a URL inside a URL
+// match returns how many bytes of text spell how many of secret, and whether more
+// text could spell more. Encoders differ in what they escape, so each character
+// may be escaped or not. Where that leaves several readings, it follows them all.
+func match(text, secret string) (size, matched int, open bool) {
+	var room [2][4]int
+	ends, next := room[0][:1], room[1][:0]
+	for matched < len(secret) {
+		_, width := utf8.DecodeRuneInString(secret[matched:])
+		char := secret[matched : matched+width]
+		for _, at := range ends {
+			rest := text[at:]
+			if strings.HasPrefix(rest, char) {
+				next = append(next, at+width)
+			} else if strings.HasPrefix(char, rest) {
+				open = true
 			}
-			return string([]byte{byte(b)}), 3
-		}
-	case strings.HasPrefix(text, `\u`):
-		if r, ok := hexAt(text, 2, 4); ok {
-			if low, _ := hexAt(text, 8, 4); utf16.DecodeRune(r, low) != utf8.RuneError {
-				return string(utf16.DecodeRune(r, low)), 12
+			if rest == "" || strings.IndexByte(escapeStarts, rest[0]) < 0 {
+				continue
 			}
-			return string(r), 6
+			for _, escape := range escapesOf(char) {
+				switch n := min(len(rest), len(escape)); {
+				case escape[0] != rest[0] || !strings.EqualFold(rest[:n], escape[:n]):
+				case n < len(escape):
+					open = true
+				default:
+					next = append(next, at+n)
+				}
+			}
 		}
-	case text[0] == '\\' && len(text) > 1:
-		if i := strings.IndexByte(`"'\/nrt`, text[1]); i >= 0 {
-			return "\"'\\/\n\r\t"[i : i+1], 2
+		if len(next) == 0 {
+			break
 		}
+		slices.Sort(next)
+		ends, next, matched = slices.Compact(next), ends[:0], matched+width
 	}
-	return "", 0
+	return ends[len(ends)-1], matched, open
 }
 
-func isAlphanumeric(r rune) bool { return r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' }
-
-func hexAt(text string, start, digits int) (rune, bool) {
-	if len(text) < start+digits || strings.Trim(text[start:start+digits], "0123456789abcdefABCDEF") != "" {
-		return 0, false
+var asciiEscapes = sync.OnceValue(func() *[utf8.RuneSelf][]string {
+	all := new([utf8.RuneSelf][]string)
+	for c := range all {
+		all[c] = makeEscapes(string(rune(c)))
 	}
-	n, err := strconv.ParseUint(text[start:start+digits], 16, 16)
-	return rune(n), err == nil
+	return all
+})
+
+func escapesOf(char string) []string {
+	if char[0] < utf8.RuneSelf {
+		return asciiEscapes()[char[0]]
+	}
+	return makeEscapes(char)
+}
+
+// makeEscapes returns how a URL, JSON and HTML write a character, and how a URL
+// inside a URL and JSON inside JSON do.
+func makeEscapes(char string) []string {
+	r, _ := utf8.DecodeRuneInString(char)
+	var inURL, inJSON string
+	for _, b := range []byte(char) {
+		inURL += fmt.Sprintf("%%%02x", b)
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		inJSON += fmt.Sprintf(`\u%04x`, unit)
+	}
+	escapes := []string{
+		inURL, strings.ReplaceAll(inURL, "%", "%25"), inJSON, strings.ReplaceAll(inJSON, `\`, `\\`),
+		fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#0%d;", r), fmt.Sprintf("&#x%x;", r),
+	}
+	if i := strings.IndexRune("\"'\\/\n\r\t", r); i >= 0 {
+		letter := `"'\/nrt`[i : i+1]
+		escapes = append(escapes, `\`+letter, `\\`+letter, `\\\`+letter)
+	}
+	if i := strings.IndexRune(`&<>"'`, r); i >= 0 {
+		escapes = append(escapes, []string{"&amp;", "&lt;", "&gt;", "&quot;", "&apos;"}[i])
+	}
+	if r == ' ' {
+		escapes = append(escapes, "+", "%2b")
+	}
+	return escapes
 }

@@ -27,6 +27,15 @@ type form struct{ text, label string }
 // A table has, for each byte, the forms that may start with it.
 type table [256][]form
 
+// SetOf returns a Set of values, by their names.
+func SetOf(values map[string]string) *Set {
+	s := &Set{}
+	for name, value := range values {
+		s.Add(name, value)
+	}
+	return s
+}
+
 // Add makes value a secret. It reports false for one that is too short to mask.
 func (s *Set) Add(name, value string) bool {
 	forms := formsOf(name, value)
@@ -53,7 +62,7 @@ func (s *Set) change(edit func()) {
 	edit()
 	t := &table{}
 	for _, f := range slices.Concat(slices.Concat(s.kept...), slices.Concat(s.renewed...)) {
-		for _, first := range []byte{f.text[0], '%', '\\'} {
+		for _, first := range []byte(f.text[:1] + escapeStarts) {
 			t[first] = append(t[first], f)
 		}
 		s.table.Store(t)

@@ -187,6 +187,8 @@ func (w *worker) receive(frames *link.Reader) {
 			collectWithin(f.Share())
 		case f.Kind == link.Retire:
 			w.retire()
+		case f.Kind == link.Replaced:
+			w.engine.Replaced()
 		case c == nil: // it has ended
 		case f.Kind == link.Cancel:
 			c.stop()

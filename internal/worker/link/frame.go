@@ -21,9 +21,10 @@ const (
 	Request
 	Cancel
 	Answers
-	Proceed // answers Pace
-	Share   // how much memory the other workers leave this one
-	Retire  // the worker is stuck, and another has taken over
+	Proceed  // answers Pace
+	Share    // how much memory the other workers leave this one
+	Retire   // the worker is stuck, and another has taken over
+	Replaced // another has taken over, while this one still has calls
 
 	Loaded
 	Sources  // a Report with only a Snapshot, which has grown
