@@ -3,6 +3,7 @@ import { McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { z } from "zod";
 
+/** @type {(t: string) => { content: { type: "text", text: string }[] }} */
 const text = (t) => ({ content: [{ type: "text", text: t }] });
 serveStdio(() => {
   const s = new McpServer({ name: "ts", version: "1" });
