@@ -41,7 +41,11 @@ type terminal struct {
 }
 
 func onTerminal(t *testing.T, env []string, command string, args ...string) *terminal {
-	cmd := exec.Command(testkit.Binary(t), append([]string{command, testkit.WriteFile(t, "tools.star", terminalScript)}, args...)...)
+	return startOnTerminal(t, env, append([]string{command, testkit.WriteFile(t, "tools.star", terminalScript)}, args...)...)
+}
+
+func startOnTerminal(t *testing.T, env []string, args ...string) *terminal {
+	cmd := exec.Command(testkit.Binary(t), args...)
 	cmd.Env = append([]string{"TERM=xterm"}, env...)
 	tty, err := pty.StartWithSize(cmd, &pty.Winsize{Rows: 24, Cols: 100})
 	if err != nil {

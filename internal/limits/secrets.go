@@ -6,7 +6,7 @@ const (
 	ShortestSecretBytes = 4
 
 	// SecretPieceBytes is the shortest part of a secret that is masked by itself:
-	// one of its lines, its URL's password, or its start in a message that cuts it.
+	// a line, a field, its URL's password, or its start in a message that cuts it.
 	SecretPieceBytes = 8
 
 	// RenewedSecrets is how many of the tokens that http.oauth has fetched are

@@ -31,10 +31,10 @@ func Call(t testing.TB, m *builtin.Module, name string, args ...any) Outcome {
 // CallContext is Call under a context of the test's own.
 func CallContext(ctx context.Context, t testing.TB, m *builtin.Module, name string, args ...any) Outcome {
 	t.Helper()
-	return callFrom(ctx, t, &builtin.Script{Stderr: io.Discard}, m, name, args)
+	return callFrom(ctx, t, &builtin.Script{Stderr: io.Discard}, m, nil, name, args)
 }
 
-func callFrom(ctx context.Context, t testing.TB, script *builtin.Script, m *builtin.Module, name string, args []any) Outcome {
+func callFrom(ctx context.Context, t testing.TB, script *builtin.Script, m *builtin.Module, receiver any, name string, args []any) Outcome {
 	t.Helper()
 	var given builtin.Args
 	for _, arg := range args {
@@ -51,7 +51,7 @@ func callFrom(ctx context.Context, t testing.TB, script *builtin.Script, m *buil
 	defer c.End()
 	for _, f := range m.Funcs {
 		if f.Name == name {
-			v, err := f.Invoke(c, m.Name+"."+name, nil, given)
+			v, err := f.Invoke(c, m.Name+"."+name, receiver, given)
 			if items, ok := v.(*builtin.Iterator); ok {
 				v, err = collect(c, items)
 			}

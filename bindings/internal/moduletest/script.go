@@ -43,7 +43,17 @@ func (s Script) Call(name string, args ...any) Outcome {
 // CallContext is the package's CallContext, from this script.
 func (s Script) CallContext(ctx context.Context, name string, args ...any) Outcome {
 	s.t.Helper()
-	return callFrom(ctx, s.t, s.script, s.module, name, args)
+	return callFrom(ctx, s.t, s.script, s.module, nil, name, args)
+}
+
+// Method is Call for a method of the object that an earlier call gave.
+func (s Script) Method(of Outcome, name string, args ...any) Outcome {
+	s.t.Helper()
+	object, ok := of.Value.(*builtin.Object)
+	if !ok || of.Err != nil {
+		s.t.Fatalf("%s = %v, %v; want an object", of.call, of.Value, of.Err)
+	}
+	return callFrom(s.t.Context(), s.t, s.script, &builtin.Module{Name: object.Type.Name, Funcs: object.Type.Methods}, object.Receiver, name, args)
 }
 
 // Attr is the outcome of reading a field of the result, which must be an object.

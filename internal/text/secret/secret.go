@@ -4,6 +4,7 @@ package secret
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"net/url"
 	"slices"
 	"strings"
@@ -96,12 +97,27 @@ func formsOf(name, value string) (forms []form) {
 		add(password, limits.SecretPieceBytes)
 	}
 	// A key of several lines may be printed a line at a time.
-	for line := range strings.Lines(trimmed) {
+	for line := range strings.Lines(trimmed + "\n" + secretFields(trimmed)) {
 		if line = strings.TrimSpace(line); !strings.HasPrefix(line, "-----") {
 			add(line, limits.SecretPieceBytes)
 		}
 	}
 	return forms
+}
+
+// secretFields returns, one to a line, the credentials in a JSON object such as
+// a service account's file. Its other fields are names and addresses.
+func secretFields(text string) (lines string) {
+	var fields map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(text), &fields) // most secrets are not JSON
+	for name, raw := range fields {
+		endsIn := func(word string) bool { return strings.HasSuffix(strings.ToLower(name), word) }
+		var value string
+		if slices.ContainsFunc([]string{"key", "secret", "token", "password"}, endsIn) && json.Unmarshal(raw, &value) == nil {
+			lines += value + "\n"
+		}
+	}
+	return lines
 }
 
 // base64Inside returns the characters that depend on text alone, when it comes

@@ -77,6 +77,7 @@ func TestPieces(t *testing.T) {
 		{"postgres://me:hunter%402024@db/x", "password hunter@2024 refused", "password [KEY] refused"},
 		{"-----BEGIN KEY-----\nfirstline1\nsecondline\n-----END KEY-----\n", "got secondline.", "got [KEY]."},
 		{"0123456789abcdef", `got "0123456789" and 012345678... and 0123456789 and "01234"`, `got "[KEY]" and [KEY]... and 0123456789 and "01234"`},
+		{`{"private_key":"firstline1\nsecondline","project":"my-project"}`, "my-project firstline1\nsecondline", "my-project [KEY]\n[KEY]"},
 		{"abc", "abc", "abc"},
 	} {
 		if got := setOf(c.value).MaskMessage(c.text); got != c.want {
