@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/registry"
 )
@@ -18,6 +19,7 @@ import (
 type offer struct {
 	catalog backend.Catalog
 	index   index
+	finder  *finder // nil without search
 }
 
 // live is the part of an Engine that changes after the scripts have loaded.
@@ -52,21 +54,38 @@ func (e *Engine) offered() *offer {
 
 // open makes the first offer, once every script has run.
 func (e *Engine) open(ctx context.Context) (failures []error) {
-	for _, m := range e.live.mounted {
-		warnings, err := m.Settle(ctx)
-		if err != nil {
-			failures = append(failures, err)
-		}
-		script := &e.catalog.Scripts[m.number]
-		script.Warnings = append(script.Warnings, warnings...)
-	}
+	failures = e.settle(ctx)
 	e.live.mu.Lock()
 	defer e.live.mu.Unlock()
 	o, clashes := e.makeOffer()
-	if failures = append(failures, clashes...); failures == nil {
+	if failures = append(failures, clashes...); len(failures) == 0 {
 		e.live.current.Store(o)
 	}
 	return failures
+}
+
+// settle waits for all the mounted servers at once, and leaves the load time to end.
+func (e *Engine) settle(ctx context.Context) (failures []error) {
+	if e.live.mounted == nil {
+		return nil
+	}
+	wait := limits.MountWait
+	if e.config.LoadTimeout > 0 {
+		wait = min(wait, e.config.LoadTimeout/2)
+	}
+	ctx, stop := context.WithTimeoutCause(ctx, wait, fmt.Errorf("no answer within %v", wait))
+	defer stop()
+	warnings, errs := make([][]string, len(e.live.mounted)), make([]error, len(e.live.mounted))
+	var all sync.WaitGroup
+	for i, m := range e.live.mounted {
+		all.Go(func() { warnings[i], errs[i] = m.Settle(ctx) })
+	}
+	all.Wait()
+	for i, m := range e.live.mounted {
+		script := &e.catalog.Scripts[m.number]
+		script.Warnings = append(script.Warnings, warnings[i]...)
+	}
+	return slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 }
 
 // makeOffer needs e.live.mu. Of two declarations with one name it keeps the first.
@@ -89,6 +108,9 @@ func (e *Engine) makeOffer() (o *offer, clashes []error) {
 			return key{backend.ReadResource, r.URI}, r.At
 		})
 		clashes = append(clashes, o.index.add(&o.catalog, m.script, &declared)...)
+	}
+	if o.catalog.Search {
+		clashes = append(clashes, e.addSearch(o)...)
 	}
 	e.maskCatalog(&o.catalog)
 	return o, clashes

@@ -22,7 +22,12 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 		client = NoClient{}
 	}
 	defer e.maskOutcome(&outcome)
-	found, ok := e.offered().index.find(req)
+	o := e.offered()
+	req, refusal := o.finder.unwrap(req)
+	if refusal != nil {
+		return backend.Outcome{Failure: refusal}
+	}
+	found, ok := o.index.find(req)
 	if !ok {
 		return notFound(req)
 	}

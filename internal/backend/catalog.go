@@ -26,6 +26,8 @@ type Config struct {
 	Testing bool
 	// MaxResultBytes is the line limit. Encoding a larger result stops early.
 	MaxResultBytes int
+	// LoadTimeout, unless 0, is when a load will be given up. Mounted servers get at most half of it.
+	LoadTimeout time.Duration
 	// Snapshot, when set, is loaded in place of what is on disk now.
 	Snapshot *Snapshot
 }

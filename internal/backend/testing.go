@@ -23,3 +23,7 @@ const TestProxyVariable = "MCPSCRIPT_TEST_PROXY"
 // TestDirVariable names the variable that tells a server the test's temporary
 // folder. A ported server grants that folder to the script that it forwards to.
 const TestDirVariable = "MCPSCRIPT_TEST_DIR"
+
+// TestUpstreamsVariable names the variable that has a test's stand-ins for other
+// servers: a JSON object from a part of a command or URL to the command to run instead.
+const TestUpstreamsVariable = "MCPSCRIPT_TEST_UPSTREAMS"

@@ -74,6 +74,9 @@ func printCheck(catalog *backend.Catalog, look console.Style) {
 		fmt.Printf("%s grants:%s\n", look.Bold(script.Path), console.Printable(lines))
 	}
 	printSettings(catalog.Settings, look)
+	if listed := catalog.ListedTools(); len(listed) > 0 {
+		fmt.Printf("%s %s, about %d tokens\n", look.Bold("clients list:"), count(len(listed), "tool"), lint.Tokens(listed))
+	}
 	fmt.Printf("%s %s, %s, %s, %s\n", look.Good("ok:"), count(len(catalog.Tools), "tool"),
 		count(len(catalog.Resources), "resource"), count(len(catalog.Prompts), "prompt"), count(len(found), "warning"))
 }

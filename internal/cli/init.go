@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -22,37 +23,45 @@ func (a *app) initCommand() *cobra.Command {
 		Long: `Write a working server, its test, and stubs that give completion in editors.
 FILE ends in .star for Starlark or .lua for Lua. No file is ever overwritten.
 
-With --from, start from one of the servers that ship with mcpscript.`,
+With --from, start from one of the servers that ship with mcpscript, or from an
+OpenAPI document: a .json or .yaml file, or a URL.`,
 		Example: `  mcpscript init tools.star
   mcpscript init weather/tools.lua
-  mcpscript init files.star --from filesystem`,
+  mcpscript init files.star --from filesystem
+  mcpscript init pets.star --from openapi.yaml`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 1 {
 				return usagef("name one file to write, as in: %s tools.star", cmd.CommandPath())
 			}
-			files, err := filesToInit(args[0], from)
+			files, err := filesToInit(cmd.Context(), args[0], from)
 			if err != nil {
-				return usageError{err}
+				return err
 			}
 			return createFiles(cmd.OutOrStdout(), files)
 		},
 	}
-	cmd.Flags().StringVar(&from, "from", "", "copy the shipped server of this `name`")
+	cmd.Flags().StringVar(&from, "from", "", "copy the shipped server of this `name`, or serve this OpenAPI document")
 	_ = cmd.RegisterFlagCompletionFunc("from", func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-		return scaffold.Names(scripts.Files), cobra.ShellCompDirectiveNoFileComp
+		return scaffold.Names(scripts.Files), cobra.ShellCompDirectiveDefault
 	})
 	return cmd
 }
 
-func filesToInit(script, from string) ([]scaffold.File, error) {
-	if err := scaffold.CheckName(script); err != nil {
-		return nil, err
+func filesToInit(ctx context.Context, script, from string) (files []scaffold.File, err error) {
+	switch err = scaffold.CheckName(script); {
+	case err != nil:
+	case from == "":
+		files, err = scaffold.Starter(script)
+	case scaffold.IsDocument(from):
+		return scaffold.FromDocument(ctx, script, from)
+	default:
+		files, err = scaffold.Copy(script, scripts.Files, from)
 	}
-	if from == "" {
-		return scaffold.Starter(script)
+	if err != nil {
+		return nil, usageError{err}
 	}
-	return scaffold.Copy(script, scripts.Files, from)
+	return files, nil
 }
 
 // createFiles writes the script, which is first and must be new, and then

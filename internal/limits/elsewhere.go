@@ -5,6 +5,9 @@ import "time"
 // OpenAPIBytes is the size of an OpenAPI document. Past it the script does not load.
 const OpenAPIBytes = 64 << 20
 
+// OpenAPIFetchWait is how long init waits for an OpenAPI document on the web. Past it nothing is written.
+const OpenAPIFetchWait = time.Minute
+
 // OpenAPIFiles is how many other files an OpenAPI document may refer to. Past it
 // the operations that need more are skipped.
 const OpenAPIFiles = 2000
@@ -40,8 +43,13 @@ const OpenAPIArgumentTextBytes = 512
 // The rest is cut, with a note.
 const OpenAPIReplyBytes = 64 << 10
 
-// MountWait is how long loading waits for the servers that it mounts. Past it the
-// scripts are served without them, and their tools come when they do.
+// OpenAPIBinaryBytes is the size of an image or other binary reply that a tool of
+// mcp.openapi returns. Of a larger one it gives only the type and the size.
+const OpenAPIBinaryBytes = 4 << 20
+
+// MountWait is how long loading waits for the servers that it mounts, or half of
+// --timeout if that is less. Past it the scripts are served without them, and their
+// tools come when they do.
 const MountWait = 10 * time.Second
 
 // UpstreamStartWait is how long a server of mcp.connect has to start and list what
@@ -51,6 +59,10 @@ const UpstreamStartWait = 2 * time.Minute
 // UpstreamRetryWait is the longest pause between attempts to reach a mounted server
 // that has never answered, or to hear of its changes again. The first pause is a second.
 const UpstreamRetryWait = time.Minute
+
+// UpstreamDepth is how many servers may start one another in a chain. Past it
+// mcp.connect fails.
+const UpstreamDepth = 4
 
 // UpstreamSubscriptions is how many of a mounted server's resources are watched
 // for changes. Clients hear nothing of the others.

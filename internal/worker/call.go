@@ -76,7 +76,11 @@ func (s *Supervisor) Start(req *backend.Request, l backend.Listener) backend.Run
 }
 
 func (s *Supervisor) timeoutOf(req *backend.Request) (_ time.Duration, setting string) {
-	switch own, ok := s.timeouts[req.Name]; {
+	name := req.Name
+	if req.IsIndirect() && len(s.timeouts) > 0 && s.catalog.Load().Search {
+		name = req.NamedTool()
+	}
+	switch own, ok := s.timeouts[name]; {
 	case req.Timeout > 0:
 		return req.Timeout, ""
 	case req.Method != backend.CallTool:

@@ -66,7 +66,7 @@ func (w *instance) blame(why cause) {
 func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
 	w := &instance{purpose: why, calls: map[uint64]*supervisedCall{}, deadline: s.now().add(s.options.Timeout), failsLoad: true}
 	order := link.Order{Config: s.config, MaxMemory: s.options.MaxMemory, Streams: grant.Streams(), Shared: s.shared.Address()}
-	order.Config.Snapshot = source
+	order.Config.Snapshot, order.Config.LoadTimeout = source, s.options.Timeout
 	if w.share = s.options.MaxMemory; s.current != nil {
 		w.loadedMemory = s.current.loadedMemory // what loading is expected to take
 	}

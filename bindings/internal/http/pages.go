@@ -63,7 +63,7 @@ func (cl *Client) pages(c *builtin.Call, args pagesArgs) (pages []*response, err
 
 // nextURL returns nil after the last page.
 func (args pagesArgs) nextURL(page *response) (*url.URL, error) {
-	next := nextLink(strings.Join(page.header.Values("Link"), ","))
+	next := NextLink(page.header)
 	if args.Cursor != "" {
 		var err error
 		if next, err = cursorIn(page, args.Cursor); err != nil || next == "" {

@@ -45,6 +45,7 @@ type toolArgs struct {
 	OpenWorld    *bool       `arg:"open_world,optional" doc:"it reaches outside, as a web search does"`
 	Timeout      *float64    `arg:"timeout,optional" doc:"seconds that a call may take, in place of --timeout"`
 	access
+	Listed bool `arg:"listed" default:"false" doc:"it stays in the list when mcp.server has search"`
 }
 
 func toolFunc() *builtin.Func {
@@ -65,7 +66,7 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 	tool := &registry.Tool{Function: a.Fn, Tool: backend.Tool{
 		Name: names.Name, Title: names.Title, Description: names.Description,
 		ReadOnly: a.ReadOnly, Idempotent: a.Idempotent, Destructive: a.Destructive, OpenWorld: a.OpenWorld,
-		Scopes: a.Scopes, At: c.Thread.Caller(), Source: sig.Source,
+		Listed: a.Listed, Scopes: a.Scopes, At: c.Thread.Caller(), Source: sig.Source,
 	}}
 	if tool.Input, err = a.input(sig); err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package test
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -14,9 +15,10 @@ import (
 )
 
 type serveArgs struct {
-	Args    []string   `arg:"args,optional" doc:"the server's mcp.args"`
-	Env     value.Dict `arg:"env,optional" doc:"variables to set for it"`
-	Network bool       `arg:"network,optional" doc:"let it reach real hosts, in place of test.on_http"`
+	Args      []string   `arg:"args,optional" doc:"the server's mcp.args"`
+	Env       value.Dict `arg:"env,optional" doc:"variables to set for it"`
+	Network   bool       `arg:"network,optional" doc:"let it reach real hosts, in place of test.on_http"`
+	Upstreams value.Dict `arg:"upstreams,optional" type:"dict[str, str]" doc:"scripts that stand in for the servers of mcp.connect, each by a part of its command or URL"`
 }
 
 type callerArgs struct {
@@ -81,7 +83,21 @@ func serve(c *builtin.Call, a serveArgs) (value.Value, error) {
 	if err != nil {
 		return nil, value.AtKey(err, "env")
 	}
-	_, err = runner(c, backend.TestServe, value.F("args", value.Strings(a.Args)), value.F("env", env), value.F("network", value.Bool(a.Network)))
+	for i, f := range a.Upstreams {
+		path, err := builtin.AsString(f.Value)
+		if err == nil {
+			path, err = c.Script.Grants.Abs(path)
+		}
+		if err == nil {
+			_, err = os.Stat(path)
+		}
+		if err != nil {
+			return nil, value.AtKey(value.AtKey(err, f.Key), "upstreams")
+		}
+		a.Upstreams[i].Value = value.String(path)
+	}
+	_, err = runner(c, backend.TestServe, value.F("args", value.Strings(a.Args)), value.F("env", env),
+		value.F("network", value.Bool(a.Network)), value.F("upstreams", a.Upstreams))
 	return nil, err
 }
 

@@ -11,9 +11,19 @@ import (
 
 // Warnings returns one line for each finding, with its place.
 func Warnings(catalog *backend.Catalog) (warnings []string) {
+	// One line of mcp.openapi or mcp.mount can have hundreds, which its author cannot mend.
+	const mostForALine = 5
+	found := map[backend.Position]int{}
 	for _, tool := range catalog.Tools {
 		warn := func(format string, args ...any) {
-			warnings = append(warnings, fmt.Sprintf("%s: the tool %q ", tool.At, tool.Name)+fmt.Sprintf(format, args...))
+			if found[tool.At]++; found[tool.At] <= mostForALine || tool.Source.File != "" {
+				warnings = append(warnings, fmt.Sprintf("%s: the tool %q ", tool.At, tool.Name)+fmt.Sprintf(format, args...))
+			} else if found[tool.At] == mostForALine+1 {
+				warnings = append(warnings, fmt.Sprintf("%s: more of this line's tools have such faults; search in mcp.server keeps them from hosts", tool.At))
+			}
+		}
+		if catalog.Search && (tool.At.File == "" || !tool.Listed && tool.Source.File == "") {
+			continue // ours, or one from elsewhere that no host sees
 		}
 		if tool.Description == "" {
 			warn("has no description, so a model cannot tell when to use it; add a docstring or a --- comment")
@@ -26,7 +36,7 @@ func Warnings(catalog *backend.Catalog) (warnings []string) {
 			warnings = append(warnings, fmt.Sprintf("%s: the prompt %q has no description; add a docstring or a --- comment", prompt.At, prompt.Name))
 		}
 	}
-	return warnings
+	return append(warnings, costWarnings(catalog)...)
 }
 
 // checkSchema warns of what makes the strictest hosts refuse a whole server.

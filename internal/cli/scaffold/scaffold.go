@@ -70,10 +70,14 @@ func Copy(script string, source fs.FS, name string) ([]File, error) {
 			return loaded
 		})
 	}
-	for _, stub := range reference.Builtins().Stubs(ext) {
-		files = append(files, File{filepath.Join(dir, stub.Name), stub.Text})
+	return append(files, stubs(script)...), nil
+}
+
+func stubs(script string) (files []File) {
+	for _, stub := range reference.Builtins().Stubs(filepath.Ext(script)) {
+		files = append(files, File{filepath.Join(filepath.Dir(script), stub.Name), stub.Text})
 	}
-	return files, nil
+	return files
 }
 
 // mentions reports whether text quotes a library's name, as load or require would.

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/text/secret"
 )
 
@@ -168,9 +169,10 @@ func with[P any](q backend.Question, do func(P) error) (struct{}, error) {
 
 // settings are the arguments of test.serve.
 type settings struct {
-	Args    []string
-	Env     map[string]string
-	Network bool
+	Args      []string
+	Env       map[string]string
+	Network   bool
+	Upstreams map[string]string // the paths of the stand-ins
 }
 
 func (t *test) startServer(ctx context.Context, s settings) (err error) {
@@ -191,6 +193,11 @@ func (t *test) startServer(ctx context.Context, s settings) (err error) {
 		}
 	}
 	env = append(env, backend.TestSettingsVariable+"="+strings.Join(given, ","))
+	standIns := map[string][]string{}
+	for part, script := range s.Upstreams {
+		standIns[part] = slices.Concat(t.Serve, []string{"--allow-write", t.Dir, script})
+	}
+	env = append(env, backend.TestUpstreamsVariable+"="+string(client.Encode(standIns)))
 	t.server, err = startServer(ctx, argv, env, patience, &t.answers)
 	return err
 }

@@ -118,6 +118,9 @@ func (e Encoder) fit(b Block) Block {
 	return b
 }
 
+// Block writes one block.
+func (e Encoder) Block(b Block) ([]byte, error) { return e.appendBlock(nil, b) }
+
 func (e Encoder) appendBlock(dst []byte, b Block) ([]byte, error) {
 	if e.MaxBytes > 0 && len(dst)+len(b.Data) > e.MaxBytes {
 		return nil, value.ErrTooLarge

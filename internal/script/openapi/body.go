@@ -33,7 +33,8 @@ func hasFields(mediaType string) bool {
 	return IsJSON(mediaType) || essence(mediaType) == formType || isMultipart(mediaType)
 }
 
-func isText(mediaType string) bool {
+// IsText reports whether a media type is one of text.
+func IsText(mediaType string) bool {
 	name := essence(mediaType)
 	return strings.HasPrefix(name, "text/") || slices.ContainsFunc([]string{"json", "xml", "yaml", "jsonl", "graphql", "sql"}, func(end string) bool {
 		return strings.HasSuffix(name, end)
@@ -44,7 +45,7 @@ func isText(mediaType string) bool {
 func easiest(mediaTypes []string) string {
 	rank := func(mediaType string) int {
 		name := essence(mediaType)
-		return slices.Index([]bool{name == jsonType, IsJSON(name), name == formType, isMultipart(name), isText(name), true}, true)
+		return slices.Index([]bool{name == jsonType, IsJSON(name), name == formType, isMultipart(name), IsText(name), true}, true)
 	}
 	return slices.MinFunc(mediaTypes, func(a, b string) int { return rank(a) - rank(b) })
 }
@@ -113,7 +114,7 @@ func (b *builder) addBody(mediaType string, body, schema, encodings value.Dict) 
 	case IsJSON(mediaType):
 	case hasFields(mediaType):
 		schema = merged(value.Dict{value.F("type", value.String("object"))}, without(schema, "contentEncoding", "items"))
-	case isText(mediaType):
+	case IsText(mediaType):
 		text := "The body, as " + essence(mediaType) + "."
 		if isObject {
 			text += " Its fields: " + strings.Join(properties.Keys(), ", ") + "."

@@ -107,16 +107,21 @@ func either(first, second value.Dict) value.Dict {
 	case value.Equal(rules(first), rules(second)):
 		return first
 	case first.Get("enum") != nil && second.Get("enum") != nil && value.Equal(rules(first, "enum"), rules(second, "enum")):
-		both, options := slices.Clone(first), slices.Clone(items(first.Get("enum")))
-		for _, option := range items(second.Get("enum")) {
-			if !slices.ContainsFunc(options, func(other value.Value) bool { return value.Equal(other, option) }) {
-				options = append(options, option)
-			}
-		}
-		both.Set("enum", options)
+		both := slices.Clone(first)
+		both.Set("enum", eitherOptions(items(first.Get("enum")), items(second.Get("enum"))))
 		return both
 	}
 	return value.Dict{value.F("anyOf", value.List{first, second})}
+}
+
+func eitherOptions(first, second value.List) value.List {
+	options := slices.Clone(first)
+	for _, option := range second {
+		if !slices.ContainsFunc(options, func(other value.Value) bool { return value.Equal(other, option) }) {
+			options = append(options, option)
+		}
+	}
+	return options
 }
 
 // tidy drops, at every level, the names in "required" that no property has, which

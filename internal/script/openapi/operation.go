@@ -50,7 +50,7 @@ func (d *Document) Operations() (all []*Operation) {
 				o.Err = errors.New("a reply to TRACE would show the credentials to the model")
 			}
 			o.ID, o.Tags = scalar(o.spec.Get("operationId")), scalars(o.spec.Get("tags"))
-			o.Name = claim(taken, cmp.Or(Identifier(o.ID, "-"), Identifier(m.Key+"_"+p.Key, "-")))
+			o.Name = claim(taken, cmp.Or(Identifier(o.ID, "-"), Identifier(m.Key+" "+p.Key, "-")))
 			all = append(all, o)
 		}
 	}

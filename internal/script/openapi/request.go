@@ -25,7 +25,7 @@ type field struct {
 	value value.Value
 }
 
-// Request returns the request for arguments that fit the InputSchema. Its URL is
+// Request returns the request for arguments that fit Allowed. Its URL is
 // a path and a query, under the API's base. An error is about an argument.
 func (t *Tool) Request(ctx context.Context, arguments value.Dict) (*http.Request, error) {
 	var inPath, body []field

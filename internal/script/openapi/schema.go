@@ -85,7 +85,7 @@ func ownKeywords(given value.Dict) value.Dict {
 		}
 	}
 	if scalar(given.Get("format")) == "binary" || scalar(given.Get("type")) == "file" ||
-		given.Get("contentMediaType") != nil && given.Get("contentEncoding") == nil && !isText(scalar(given.Get("contentMediaType"))) {
+		given.Get("contentMediaType") != nil && given.Get("contentEncoding") == nil && !IsText(scalar(given.Get("contentMediaType"))) {
 		out.Set("type", value.String("string"))
 		out.Set("contentEncoding", value.String("base64"))
 		describe(&out, strings.TrimSpace(description+" (The bytes, in base64.)"))

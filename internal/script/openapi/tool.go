@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -16,7 +17,9 @@ import (
 // A Tool is an operation that is ready to call. It holds nothing of its Document,
 // and is safe for concurrent use.
 type Tool struct {
-	InputSchema []byte
+	// InputSchema is for hosts. Allowed is what arguments are checked against, and
+	// also has the alternatives that some hosts would refuse.
+	InputSchema, Allowed []byte
 
 	method, path string
 	arguments    []argument
@@ -108,7 +111,13 @@ func (b *builder) build() (err error) {
 		input.Set("required", value.Strings(b.required))
 	}
 	input.Set("additionalProperties", value.Bool(false))
-	b.tool.InputSchema, err = value.AppendJSON(nil, input)
+	if b.tool.Allowed, err = value.AppendJSON(nil, input); err != nil {
+		return err
+	}
+	b.tool.InputSchema, err = value.AppendJSON(nil, forHosts(input))
+	if bytes.Equal(b.tool.Allowed, b.tool.InputSchema) {
+		b.tool.Allowed = b.tool.InputSchema // to keep one copy
+	}
 	return err
 }
 

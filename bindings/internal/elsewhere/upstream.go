@@ -1,0 +1,171 @@
+package elsewhere
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/protocol/client"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+)
+
+// An upstream is another server, with at most one connection at a time. It is safe for concurrent use.
+type upstream struct {
+	script     *builtin.Script
+	label      string // names it in messages
+	server     client.Server
+	checkGrant func() error
+	life       context.Context
+	end        context.CancelFunc
+	lastOutput atomic.Pointer[string] // the program's last line on stderr
+
+	mu      sync.Mutex
+	current *attempt
+	watcher watcher
+}
+
+// An attempt is one start of the server. The calls that come meanwhile share it.
+type attempt struct {
+	done   chan struct{}
+	client *client.Client // nil if it failed
+	err    error
+}
+
+func newUpstream(script *builtin.Script) *upstream {
+	u := &upstream{script: script}
+	u.life, u.end = context.WithCancel(context.Background())
+	u.watcher.upstream = u
+	return u
+}
+
+// connection returns a client that is likely to work, and starts the server if it must.
+func (u *upstream) connection(ctx context.Context) (*client.Client, error) {
+	if err := u.checkGrant(); err != nil {
+		return nil, err
+	}
+	for fresh := false; ; fresh = true {
+		a := u.attempt()
+		select {
+		case <-a.done:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+		if a.err != nil || fresh || !a.client.Hung(ctx) {
+			return a.client, a.err
+		}
+		u.print("it does not answer, so it is started again")
+		a.client.Close()
+	}
+}
+
+func (u *upstream) attempt() *attempt {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if a := u.current; a != nil && !a.isOver() {
+		return a
+	}
+	a := &attempt{done: make(chan struct{})}
+	u.current = a
+	go func() { // it outlasts a call that is cancelled
+		defer close(a.done)
+		a.client, a.err = u.start()
+	}()
+	return a
+}
+
+func (a *attempt) isOver() bool {
+	select {
+	case <-a.done:
+		return a.err != nil || a.client.Err() != nil
+	default:
+		return false
+	}
+}
+
+func (u *upstream) start() (*client.Client, error) {
+	ctx, stop := context.WithTimeoutCause(u.life, limits.UpstreamStartWait, fmt.Errorf("no answer within %v", limits.UpstreamStartWait))
+	defer stop()
+	u.lastOutput.Store(nil)
+	c, err := client.Connect(ctx, u.server, client.Options{
+		Capabilities: []string{"elicitation", "sampling", "roots"}, LogLevel: backend.LevelDebug,
+		Notify: u.hear, Stray: func(line []byte) { u.print(string(line)) },
+	})
+	if err != nil {
+		return nil, u.blame(err)
+	}
+	if err := u.watcher.attach(ctx, c); err != nil {
+		c.Close()
+		return nil, u.blame(err)
+	}
+	return c, nil
+}
+
+// blame names the server in an error, and adds what its program said last.
+func (u *upstream) blame(err error) error {
+	if status, ok := errors.AsType[*client.StatusError](err); ok && (status.Status == 401 || status.Status == 403) {
+		return fmt.Errorf("%s: %w\ncheck the auth of mcp.connect", u.label, err)
+	}
+	if last := u.lastOutput.Load(); last != nil {
+		return fmt.Errorf("%s: %w; its last output was: %.300s", u.label, err, u.script.Secrets.Mask(*last))
+	}
+	return fmt.Errorf("%s: %w", u.label, err)
+}
+
+// hear takes the notifications that belong to no call.
+func (u *upstream) hear(method string, params client.Object) {
+	if method != "notifications/message" {
+		u.watcher.hear(method, params)
+	} else if level, message := logOf(params); level >= backend.LevelWarning {
+		u.print(level.String() + ": " + message)
+	}
+}
+
+// close ends the server for good.
+func (u *upstream) close() {
+	u.end()
+	u.mu.Lock()
+	a := u.current
+	u.mu.Unlock()
+	if a == nil {
+		return
+	}
+	go func() { // the call that ends need not wait for the program to exit
+		if <-a.done; a.client != nil {
+			a.client.Close()
+		}
+	}()
+}
+
+func (u *upstream) print(line string) {
+	_, _ = fmt.Fprintf(u.script.Stderr, "[%s] %s\n", u.label, line) // there is nowhere to report a failure
+}
+
+func (u *upstream) noteOutput(line string) {
+	u.print(line)
+	u.lastOutput.Store(&line)
+}
+
+// A lineWriter passes on whole lines that are not blank, so that they can be labelled and masked.
+type lineWriter struct {
+	line       func(string)
+	unfinished []byte
+}
+
+func (w *lineWriter) Write(data []byte) (int, error) {
+	for piece := range bytes.Lines(data) {
+		w.unfinished = append(w.unfinished, piece...)
+		if !bytes.HasSuffix(piece, []byte("\n")) && len(w.unfinished) < limits.PrintLineBytes {
+			continue
+		}
+		if line := bytes.TrimRight(w.unfinished, " \r\n"); len(line) > 0 {
+			w.line(string(line))
+		}
+		w.unfinished = w.unfinished[:0]
+	}
+	return len(data), nil
+}
