@@ -2,12 +2,14 @@
 package bindings
 
 import (
+	"github.com/mcpscript/mcpscript/bindings/internal/archive"
 	"github.com/mcpscript/mcpscript/bindings/internal/base64"
 	"github.com/mcpscript/mcpscript/bindings/internal/crypto"
 	"github.com/mcpscript/mcpscript/bindings/internal/csv"
 	"github.com/mcpscript/mcpscript/bindings/internal/env"
 	"github.com/mcpscript/mcpscript/bindings/internal/exec"
 	"github.com/mcpscript/mcpscript/bindings/internal/fs"
+	"github.com/mcpscript/mcpscript/bindings/internal/gzip"
 	"github.com/mcpscript/mcpscript/bindings/internal/html"
 	"github.com/mcpscript/mcpscript/bindings/internal/http"
 	"github.com/mcpscript/mcpscript/bindings/internal/json"
@@ -21,6 +23,8 @@ import (
 	"github.com/mcpscript/mcpscript/bindings/internal/test"
 	"github.com/mcpscript/mcpscript/bindings/internal/time"
 	"github.com/mcpscript/mcpscript/bindings/internal/toml"
+	"github.com/mcpscript/mcpscript/bindings/internal/xlsx"
+	"github.com/mcpscript/mcpscript/bindings/internal/xml"
 	"github.com/mcpscript/mcpscript/bindings/internal/yaml"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/extension"
@@ -37,6 +41,10 @@ func Modules() []*builtin.Module {
 		yaml.Module(),
 		toml.Module(),
 		csv.Module(),
+		xlsx.Module(),
+		xml.Module(),
+		archive.Module(),
+		gzip.Module(),
 		time.Module(),
 		http.Module(),
 		fs.Module(),

@@ -7,12 +7,12 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
+	"github.com/mcpscript/mcpscript/bindings/internal/table"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -41,6 +41,7 @@ type decodeCSVArgs struct {
 	Header    bool   `arg:"header" default:"true" doc:"false gives each row as a list, the first included"`
 	Separator string `arg:"separator,optional" doc:"one character; by default a comma, semicolon, tab or bar is recognised"`
 	Skip      *int   `arg:"skip,optional" doc:"how many lines come before the table; by default a title is recognised"`
+	document.EncodingArg
 }
 
 func checkSeparator(separator string) error {
@@ -50,36 +51,44 @@ func checkSeparator(separator string) error {
 	return nil
 }
 
-func decodeCSV(_ *builtin.Call, args decodeCSVArgs) (value.Value, error) {
+func decodeCSV(c *builtin.Call, args decodeCSVArgs) (value.Value, error) {
+	return table.Decode(c, "csv.decode", len(args.Text), args.table)
+}
+
+func (args decodeCSVArgs) table() (_ value.Value, doubt string, err error) {
 	s, err := args.scanner()
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if args.Header && args.Skip == nil {
-		sample, _ := s.rows(sampledRows) // an error comes again below
-		header, err := findHeader(sample)
-		if err != nil {
-			return nil, err
+		ahead := s
+		sample, _ := ahead.rows(table.SampledRows) // an error comes again below
+		sample = slices.DeleteFunc(sample, func(r table.Row) bool { return r.Width() == 0 })
+		var header int
+		if header, doubt, err = table.FindHeader(sample); err != nil {
+			return nil, "", err
 		}
-		for header > 0 && s.line < sample[header].line {
+		for len(sample) > 0 && s.line < sample[header].Line {
 			s.skipLine()
 		}
 	}
-	first, _ := s.rows(1)
-	s.trim = len(first) > 0 && first[0].padded
+	ahead := s
+	first, _ := ahead.rows(1)
+	s.trim = len(first) > 0 && ahead.padded
 	rows, err := s.rows(math.MaxInt)
 	switch {
 	case err != nil:
-		return nil, err
+		return nil, "", err
 	case !args.Header || len(rows) == 0:
-		return csvTable{rows: rows}, nil
+		return table.Lists(rows, 0), "", nil
 	}
-	return namedTable(rows[0], rows[1:])
+	named, err := namedTable(rows[0], rows[1:])
+	return named, doubt, err
 }
 
 // scanner returns a scanner with its separator set, after the lines to skip.
 func (args decodeCSVArgs) scanner() (csvScanner, error) {
-	text, err := args.Read(limits.DecodeBytes, "")
+	text, err := args.Read(limits.DecodeBytes, args.Encoding)
 	if err = cmp.Or(err, checkSeparator(args.Separator)); err != nil {
 		return csvScanner{}, err
 	}
@@ -109,85 +118,19 @@ var declaredSeparator = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?i)"?sep=([^"\r\n])"?[\t ,;|]*(?:\r|\n|$)`)
 })
 
-// A csvTable is a list of dicts or, with no columns, of lists. Its rows share
-// the columns' names until an interpreter copies them.
-type csvTable struct {
-	columns []csvColumn
-	rows    []csvRow
-}
-
-type csvColumn struct {
-	name  string
-	index int
-}
-
-func namedTable(header csvRow, rows []csvRow) (value.Value, error) {
-	if len(rows)*len(header.cells) > limits.TableCells {
+func namedTable(header table.Row, rows []table.Row) (value.Value, error) {
+	if len(rows)*len(header.Cells) > limits.TableCells {
 		return nil, tooManyCells()
 	}
 	for _, row := range rows {
-		if row.width() > len(header.cells) {
-			return nil, fmt.Errorf("line %d has %d cells, but the header on line %d has %d\n"+
-				"put quotes around a cell that holds the separator, or set the option separator or skip", row.line, row.width(), header.line, len(header.cells))
+		if row.Width() <= len(header.Cells) {
+			continue
 		}
-	}
-	return csvTable{nameColumns(header.cells, rows), rows}, nil
-}
-
-// nameColumns gives each column a name of its own, so that no cell is lost.
-func nameColumns(header []string, rows []csvRow) []csvColumn {
-	written, repeats := map[string]bool{}, map[string]int{}
-	for _, name := range header {
-		written[strings.TrimSpace(name)] = true
-	}
-	var columns []csvColumn
-	for i, name := range header {
-		if name = strings.TrimSpace(name); name == "" {
-			if !slices.ContainsFunc(rows, func(r csvRow) bool { return i < len(r.cells) && !isBlank(r.cells[i]) }) {
-				continue
-			}
-			name = "column_" + strconv.Itoa(i+1)
+		wayOut := "put quotes around a cell that holds the separator, or set the option separator or skip"
+		if row.AfterBlank {
+			wayOut = fmt.Sprintf("if line %d is the header, set the option skip to %d; if not, put quotes around a cell that holds the separator", row.Line, row.Line-1)
 		}
-		unique := name
-		for repeats[name]++; repeats[name] > 1; repeats[name]++ {
-			if unique = name + "_" + strconv.Itoa(repeats[name]); !written[unique] {
-				break
-			}
-		}
-		columns = append(columns, csvColumn{unique, i})
+		return nil, fmt.Errorf("line %d has %d cells, but the header on line %d has %d\n%s", row.Line, row.Width(), header.Line, len(header.Cells), wayOut)
 	}
-	return columns
-}
-
-func (t csvTable) Kind() value.Kind { return value.KindList }
-
-func (t csvTable) Walk(sink value.Sink) error {
-	if err := sink.BeginList(len(t.rows)); err != nil {
-		return err
-	}
-	for i, row := range t.rows {
-		if err := t.walkRow(row, sink); err != nil {
-			return value.AtIndex(err, i)
-		}
-	}
-	return sink.EndList()
-}
-
-func (t csvTable) walkRow(row csvRow, sink value.Sink) error {
-	if t.columns == nil {
-		return value.Strings(row.cells).Walk(sink)
-	}
-	if err := sink.BeginDict(len(t.columns)); err != nil {
-		return err
-	}
-	for _, column := range t.columns {
-		cell := ""
-		if column.index < len(row.cells) {
-			cell = row.cells[column.index]
-		}
-		if err := cmp.Or(sink.Key(column.name), sink.String(cell)); err != nil {
-			return err
-		}
-	}
-	return sink.EndDict()
+	return table.Dicts(header.Cells, rows), nil
 }

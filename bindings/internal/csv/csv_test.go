@@ -39,7 +39,7 @@ func TestCSVShapes(t *testing.T) {
 		"a,a,a_2,\n1,2,3,4":             `[{"a":"1","a_3":"2","a_2":"3","column_4":"4"}]`,
 		",b\n0,x":                       `[{"column_1":"0","b":"x"}]`,
 		"a,b\n5\" nail,\"Hi\" she said": `[{"a":"5\" nail","b":"\"Hi\" she said"}]`,
-		"a,b\r\n\"x\r\n\"\"y\"\"\", z":  `[{"a":"x\n\"y\"","b":" z"}]`,
+		"a,b\r\n\"x\r\n\"\"y\"\"\", z":  `[{"a":"x\r\n\"y\"","b":" z"}]`,
 		"note\none\ntwo; three\nfour":   `[{"note":"one"},{"note":"two; three"},{"note":"four"}]`,
 		"a,b,c\n1\n2,3":                 `[{"a":"1","b":"","c":""},{"a":"2","b":"3","c":""}]`,
 		"Shop,North\n\na,b,c\n1,2,3":    `[{"a":"1","b":"2","c":"3"}]`,
@@ -87,7 +87,7 @@ func TestCSVRoundTrip(t *testing.T) {
 		for i := range rows {
 			var row value.Dict
 			for _, name := range names {
-				row.Set(name, value.String(rapid.StringMatching(`[ ,;"\n]?[a1:#][a ,;|"\n\t]{0,3}`).Draw(r, "cell")))
+				row.Set(name, value.String(rapid.StringMatching(`[ ,;"\r\n]?[a1:#]?[a ,;|"\r\n\t]{0,3}`).Draw(r, "cell")))
 			}
 			rows[i] = row
 		}
@@ -97,4 +97,33 @@ func TestCSVRoundTrip(t *testing.T) {
 			r.Fatalf("%q reads as %v, %v", text, got.Value, got.Err)
 		}
 	})
+}
+
+func TestCSVWithNoHeader(t *testing.T) {
+	const payment = `"01/02/2026","-3.50","COFFEE"` + "\n"
+	for _, text := range []string{payment, payment + payment, "Card\n\n" + payment + payment, "x;2026-02-01 09:30\ny;2026-02-02 10:00", "1 Feb 2026,a\n2 Feb 2026,b"} {
+		Call(t, Module(), "decode", text).Fails("looks like data", "header=False")
+	}
+	Call(t, Module(), "decode", payment, Option("header", false)).Is(`[["01/02/2026","-3.50","COFFEE"]]`)
+	Call(t, Module(), "decode", payment+"1,2,3", Option("skip", 0)).Is(`[{"01/02/2026":"1","-3.50":"2","COFFEE":"3"}]`)
+	Call(t, Module(), "decode", "town,2026-01-01,2025\nOslo,3,4").Is(`[{"town":"Oslo","2026-01-01":"3","2025":"4"}]`)
+}
+
+func TestCSVBelowABlockOfTotals(t *testing.T) {
+	const totals = "Description,,Summary\nOpening,,\"1,000.00\"\nCredits,,5.00\nDebits,,-3.50\nClosing,,\"1,001.50\"\n"
+	const want = `[{"Date":"01/02/2026","Text":"Tea","Amount":"-3.50","Balance":"1"}]`
+	for _, blank := range []string{"\n", ",,,\n", `"","",""` + "\n"} {
+		Call(t, Module(), "decode", totals+blank+"Date,Text,Amount,Balance\n01/02/2026,Tea,-3.50,1\n").Is(want)
+	}
+	Call(t, Module(), "decode", totals+"\nDate,Text,Amount,Balance\n").Is(`[]`)
+	Call(t, Module(), "decode", totals+"\nDate,Text,Amount\n01/02/2026,Tea,-3.50\n").Fails("if line 7 is the header, set the option skip to 6")
+	Call(t, Module(), "decode", "Item,Sum\na,1\nb,2\nc,3\n\nDate,Text,Amount\n01/02/2026,Tea,1\n").Fails("skip to 5")
+	Call(t, Module(), "decode", "a,b\nx,1\n\ny,2\nz,3").Is(`[{"a":"x","b":"1"},{"a":"y","b":"2"},{"a":"z","b":"3"}]`)
+}
+
+func TestCSVInAnotherEncoding(t *testing.T) {
+	const data = value.Bytes("\xc4\xe0\xf2\xe0;n\nx;1\n")
+	Call(t, Module(), "decode", data).Fails("option encoding", `Дата in "windows-1251"`)
+	Call(t, Module(), "decode", data, Option("encoding", "cp1251")).Is(`[{"Дата":"x","n":"1"}]`)
+	Call(t, Module(), "decode", "%PDF-1.7\n1 0 obj").Fails("this is a PDF")
 }

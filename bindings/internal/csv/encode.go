@@ -2,11 +2,13 @@ package csv
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
+	"github.com/mcpscript/mcpscript/bindings/internal/table"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -21,11 +23,8 @@ func encodeCSV(c *builtin.Call, args encodeCSVArgs) (value.Value, error) {
 		return nil, err
 	}
 	return document.Encode(c, args.Rows, func(out *document.Output, v value.Value) error {
-		rows, err := builtin.AsList(v)
-		if err == nil {
-			err = csvWriter{out, cmp.Or(args.Separator, ",")}.table(rows)
-		}
-		if err != nil {
+		w := csvWriter{out, cmp.Or(args.Separator, ",")}
+		if err := table.EachRow(v, func(cells []value.Value, _ bool) error { return w.row(cells) }); err != nil {
 			return value.AtKey(err, "rows")
 		}
 		return nil
@@ -37,53 +36,22 @@ type csvWriter struct {
 	separator string
 }
 
-func (w csvWriter) table(rows []value.Value) error {
-	var columns document.Fields
-	for _, row := range rows {
-		fields, _ := document.AsData(row).(value.Dict)
-		for _, f := range fields {
-			columns.Set(f.Key, nil)
-		}
-	}
-	if columns.Dict != nil {
-		_ = w.row(value.Strings(columns.Dict.Keys())) // strings cannot fail
-	}
-	for i, row := range rows {
-		cells, err := cellsOf(document.AsData(row), columns.Index)
-		if err == nil {
-			err = w.row(cells)
-		}
-		if err != nil {
-			return value.AtIndex(err, i)
-		}
-	}
-	return nil
-}
-
-// cellsOf lays a row out under the columns, if there are any.
-func cellsOf(row value.Value, columns map[string]int) ([]value.Value, error) {
-	if columns == nil && row.Kind() != value.KindDict {
-		return builtin.AsList(row)
-	}
-	fields, err := builtin.AsDict(row)
-	cells := make([]value.Value, len(columns))
-	for _, f := range fields {
-		cells[columns[f.Key]] = f.Value
-	}
-	return cells, err
-}
-
 func (w csvWriter) row(cells []value.Value) error {
+	// A reader passes over an empty row, unless it starts with quotes.
+	if len(cells) > 0 && !slices.ContainsFunc(cells, table.HasContent) {
+		w.out.Write(`""`)
+	}
 	for i, cell := range cells {
-		text, err := cellText(cell)
+		text, err := table.TextOf(cell)
 		if err != nil {
 			return err
 		}
+		text = defused(text)
 		if i > 0 {
 			w.out.Write(w.separator)
 		}
 		// Any separator is quoted, since the reader may have to guess which was used.
-		if strings.ContainsAny(text, "\"\r\n"+separators) || strings.Contains(text, w.separator) || strings.Trim(text, " ") != text {
+		if strings.ContainsAny(text, "\"\r\n"+separators) || strings.Contains(text, w.separator) || strings.TrimSpace(text) != text {
 			text = `"` + strings.ReplaceAll(text, `"`, `""`) + `"`
 		}
 		w.out.Write(text)
@@ -94,23 +62,10 @@ func (w csvWriter) row(cells []value.Value) error {
 	return nil
 }
 
-func cellText(cell value.Value) (string, error) {
-	switch cell := cell.(type) {
-	case nil, value.Null:
-		return "", nil
-	case value.String:
-		return defused(strings.ToValidUTF8(string(cell), "\ufffd")), nil
-	case value.Bytes:
-		return defused(strings.Trim(document.AsJSON(cell), `"`)), nil
-	}
-	text, err := value.AppendJSON(nil, cell)
-	return string(text), err
-}
-
 // defused keeps a spreadsheet from running text as a formula.
 func defused(text string) string {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeftFunc(text, func(r rune) bool { return unicode.IsSpace(r) || !unicode.IsPrint(r) }))
-	if strings.ContainsRune("=+-@＝＋－＠", first) && text != "-" && !isNumber(text) {
+	if strings.ContainsRune("=+-@＝＋－＠", first) && text != "-" && !table.IsNumber(text) {
 		return "'" + text
 	}
 	return text

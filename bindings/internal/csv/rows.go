@@ -2,35 +2,11 @@ package csv
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/bindings/internal/table"
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
-
-// A csvRow is one row that is not blank.
-type csvRow struct {
-	cells      []string
-	line       int
-	afterBlank bool
-	padded     bool // a space follows every separator
-	strayQuote bool // a quote was taken as text
-}
-
-// width is the number of cells up to the last that is not blank.
-func (r csvRow) width() int {
-	n := len(r.cells)
-	for n > 0 && isBlank(r.cells[n-1]) {
-		n--
-	}
-	return n
-}
-
-func (r csvRow) filled() int {
-	return len(slices.DeleteFunc(slices.Clone(r.cells), isBlank))
-}
-
-func isBlank(cell string) bool { return strings.TrimSpace(cell) == "" }
 
 // A csvScanner cuts text into rows. encoding/csv will not do: it either refuses
 // 5" nail, or lets an open quote swallow the rest of the file.
@@ -40,26 +16,30 @@ type csvScanner struct {
 	separator string
 	trim      bool // spaces around cells are layout
 	cells     int  // read so far
+
+	padded     bool // in the last row, a space follows every separator
+	quoted     bool // the last cell was in quotes
+	strayQuote bool // some quote was taken as text
 }
 
 // rows reads up to most rows. With an error it returns those before it.
-func (s csvScanner) rows(most int) ([]csvRow, error) {
-	var rows []csvRow
+func (s *csvScanner) rows(most int) ([]table.Row, error) {
+	var rows []table.Row
 	afterBlank := false
 	for s.rest != "" && len(rows) < most {
 		if s.skipBlankLines() {
 			afterBlank = true
 			continue
 		}
-		row, err := s.row()
+		row, meant, err := s.row()
 		if err != nil {
 			return rows, err
 		}
-		if row.width() > 0 {
-			row.afterBlank = afterBlank
+		if meant {
+			row.AfterBlank = afterBlank
 			rows = append(rows, row)
 		}
-		afterBlank = row.width() == 0
+		afterBlank = !meant
 	}
 	return rows, nil
 }
@@ -78,26 +58,33 @@ func (s *csvScanner) skipBlankLines() bool {
 	return end > 0
 }
 
-func (s *csvScanner) row() (csvRow, error) {
-	row := csvRow{line: s.line, padded: true}
+// row reads a row. A blank one is meant only if it has quoted spaces, or starts with
+// "" and quotes no more: programs that quote every cell do so in spacer rows too.
+func (s *csvScanner) row() (row table.Row, meant bool, err error) {
+	marked := false
+	row = table.Row{Line: s.line}
+	s.padded = true
 	for {
-		cell, err := s.cell(&row)
+		cell, err := s.cell()
 		if err != nil {
-			return row, err
+			return row, false, err
 		}
 		if s.cells++; s.cells > limits.TableCells {
-			return row, tooManyCells()
+			return row, false, tooManyCells()
 		}
-		row.cells = append(row.cells, cell)
+		if s.quoted {
+			meant, marked = meant || cell != "", len(row.Cells) == 0
+		}
+		row.Cells = append(row.Cells, cell)
 		var more bool
 		if s.rest, more = strings.CutPrefix(s.rest, s.separator); !more {
 			break
 		}
-		row.padded = row.padded && (strings.HasPrefix(s.rest, " ") || s.cellEnd(s.rest) == 0)
+		s.padded = s.padded && (strings.HasPrefix(s.rest, " ") || s.cellEnd(s.rest) == 0)
 	}
-	row.padded = row.padded && row.filled() > 1
+	s.padded = s.padded && row.Filled() > 1
 	s.skipLine()
-	return row, nil
+	return row, meant || marked || row.Width() > 0, nil
 }
 
 func tooManyCells() error { return fmt.Errorf("more than the limit of %d cells", limits.TableCells) }
@@ -121,17 +108,18 @@ func (s *csvScanner) cellEnd(text string) int {
 	return len(text)
 }
 
-func (s *csvScanner) cell(row *csvRow) (string, error) {
+func (s *csvScanner) cell() (string, error) {
 	end := s.cellEnd(s.rest)
 	cell := s.rest[:end]
+	s.quoted = false
 	if unpadded := strings.TrimLeft(cell, " "); strings.HasPrefix(unpadded, `"`) {
 		inside, after, closed := cutQuoted(s.rest[end-len(unpadded)+1:])
 		if !closed {
 			return "", fmt.Errorf("line %d: a quote opens a cell and is never closed\nwrite a quote inside a quoted cell twice", s.line)
 		}
-		if tail := s.cellEnd(after); isBlank(after[:tail]) {
-			inside = strings.ReplaceAll(inside, "\r\n", "\n")
-			s.rest, s.line = after[tail:], s.line+strings.Count(inside, "\n")+strings.Count(inside, "\r")
+		if tail := s.cellEnd(after); table.IsBlank(after[:tail]) {
+			s.line += strings.Count(inside, "\n") + strings.Count(inside, "\r") - strings.Count(inside, "\r\n")
+			s.rest, s.quoted = after[tail:], true
 			return strings.ReplaceAll(inside, `""`, `"`), nil
 		}
 		// Within one cell, as in `"Hi" she said`, the quotes are just text.
@@ -139,7 +127,7 @@ func (s *csvScanner) cell(row *csvRow) (string, error) {
 			return "", fmt.Errorf("line %d: text follows the closing quote of a cell\nwrite a quote inside a quoted cell twice", s.line)
 		}
 	}
-	row.strayQuote = row.strayQuote || strings.Contains(cell, `"`)
+	s.strayQuote = s.strayQuote || strings.Contains(cell, `"`)
 	if s.rest = s.rest[end:]; s.trim {
 		return strings.Trim(cell, " "), nil
 	}

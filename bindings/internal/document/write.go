@@ -62,6 +62,9 @@ func (o *Output) Write(parts ...string) {
 // Full reports whether the text has met the limit.
 func (o *Output) Full() bool { return o.full }
 
+// String returns what has been written.
+func (o *Output) String() string { return o.text.String() }
+
 // Len returns how many bytes have been written.
 func (o *Output) Len() int { return o.text.Len() }
 
@@ -153,4 +156,9 @@ func Quoted(s string) string {
 // Unprintable reports whether r needs an escape.
 func Unprintable(r rune) bool {
 	return unicode.IsControl(r) || strings.ContainsRune("\u2028\u2029\ufeff\ufffd\ufffe\uffff", r)
+}
+
+// NotInXML reports whether XML has no way to write r.
+func NotInXML(r rune) bool {
+	return r < ' ' && r != '\t' && r != '\n' && r != '\r' || r == 0xfffe || r == 0xffff
 }

@@ -55,7 +55,7 @@ func (r *lineReader) open(c *builtin.Call, args linesArgs) error {
 	c.Defer(func() { _ = file.Close() }) // a loop may be left early
 	r.file = file
 	data := bufio.NewReaderSize(file.File, textfile.SampleBytes)
-	if start, _ := data.Peek(3); string(start) == "\x1f\x8b\x08" {
+	if start, _ := data.Peek(3); string(start) == document.GzipMagic {
 		unpacked, err := gzip.NewReader(data)
 		if err != nil {
 			return r.explain(err)

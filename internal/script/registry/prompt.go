@@ -29,6 +29,7 @@ func (p *Prompt) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error
 		return backend.Outcome{}, err
 	}
 	encoded, err := e.Prompt(p.Description, returned)
+	warnOfBrokenText(c, returned, encoded)
 	return backend.Outcome{Result: encoded}, inResult(err)
 }
 

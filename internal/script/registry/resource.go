@@ -55,6 +55,7 @@ func (r *Resource) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, err
 		return backend.Outcome{}, ErrNotFound
 	}
 	encoded, err := e.Resource(uri, r.MIMEType, returned)
+	warnOfBrokenText(c, returned, encoded)
 	return backend.Outcome{Result: encoded}, inResult(err)
 }
 

@@ -54,6 +54,7 @@ func (t *Tool) encode(c *builtin.Call, e content.Encoder, returned value.Value) 
 		}
 	}
 	encoded, err := e.Tool(result)
+	warnOfBrokenText(c, returned, encoded)
 	return backend.Outcome{Result: encoded, Meta: result.Meta}, inResult(err)
 }
 

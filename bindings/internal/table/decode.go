@@ -1,0 +1,26 @@
+package table
+
+import (
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+)
+
+// Decode runs read on size bytes as work that the call may give up, and puts
+// any doubt that read has on stderr. name is the builtin's.
+func Decode(c *builtin.Call, name string, size int, read func() (rows value.Value, doubt string, err error)) (value.Value, error) {
+	type outcome struct {
+		rows  value.Value
+		doubt string
+	}
+	result, err := builtin.Compute(c, size, func() (o outcome, err error) {
+		o.rows, o.doubt, err = read()
+		return o, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if result.doubt != "" {
+		c.Write("warning: " + name + ": " + result.doubt + "\n")
+	}
+	return value.Until(c, result.rows), nil
+}
