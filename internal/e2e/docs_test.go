@@ -22,7 +22,7 @@ func inCheckout(patterns ...string) (paths []string) {
 	return paths
 }
 
-func readPage(t *testing.T, path string) string {
+func readPage(t testing.TB, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
 	if err != nil {

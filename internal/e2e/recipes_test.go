@@ -11,7 +11,7 @@ import (
 )
 
 // recipes returns the scripts of docs/recipes.md, by the name in their first line.
-func recipes(t *testing.T) map[string]string {
+func recipes(t testing.TB) map[string]string {
 	t.Helper()
 	page := readPage(t, filepath.Join(testkit.Root(), "docs", "recipes.md"))
 	named := regexp.MustCompile(`^(?:#|--) (\w+\.(?:star|lua))\n`)
@@ -28,7 +28,7 @@ func recipes(t *testing.T) map[string]string {
 
 // recipe saves a recipe in a new folder, and returns its path. swaps are pairs:
 // a host or path on the page, and the test's own to put in its place.
-func recipe(t *testing.T, name string, swaps ...string) string {
+func recipe(t testing.TB, name string, swaps ...string) string {
 	t.Helper()
 	source, ok := recipes(t)[name]
 	if !ok {
