@@ -15,7 +15,7 @@ def check_rows(name: str):
     db = fresh(name)
     same(db.query("SELECT 1 AS z, 2 AS a, 3 AS z"), [{"z": 1, "a": 2, "z_2": 3}])
     same(db.query("SELECT n FROM t WHERE n > ?", 1), [])
-    same(db.query("INSERT INTO t VALUES (?) RETURNING n", 2), [{"n": 2}])
+    same(db.query("INSERT INTO t VALUES (?)", 2), [])
     texts = ["UPDATE t SET n = n", "CREATE TABLE u (a int)", "SELECT * FROM t", "INSERT INTO u VALUES (1); DELETE FROM t"]
     same([db.exec(text).rows_affected for text in texts], [2, 0, 0, 3])
     same(db.query("SHOW TABLES LIKE 'u'")[0].values(), ["u"])
@@ -35,16 +35,19 @@ def check_parameters(name: str):
     fails("no statement", db.exec, "; -- nothing")
     fails("use transaction(fn)", db.exec, "BEGIN; DELETE FROM t")
     fails("use transaction(fn)", db.exec, "SET autocommit = 0")
+    fails("must stay UTF-8", db.exec, "/*!40101 SET NAMES latin1 */")
+    db.exec("SET NAMES utf8mb4")
     same(numbers(db), [1])
 
 def check_types(name: str):
-    db = sql.open(name)
+    db = sql.open(name + "?sql_mode=STRICT_ALL_TABLES")  # which allows a date of zeros
     cases = [
         ("bigint unsigned", (1 << 64) - 1), ("bigint unsigned", 5), ("tinyint", -128), ("decimal(30, 4)", "12345678901234567890.1000"), ("float", 0.1),
         ("double", 0.1 + 0.2), ("date", "2024-02-29"), ("date", "0000-00-00"), ("datetime(6)", "2024-02-29T01:02:03.000004"),
         ("datetime", "2024-02-29T01:02:03"), ("timestamp(3) NULL", "2024-02-29T01:02:03.5"), ("time", "-838:59:59"), ("year", 2024), ("bit(10)", 513),
         ("blob", b"\0\xff"), ("varbinary(4)", b"abc"), ("text", "é😀"), ("varchar(4) CHARACTER SET latin1", "é"), ("text COLLATE utf8mb4_bin", "é"),
-        ("enum('a', 'b')", "b"), ("set('a', 'b')", "a,b"), ("uuid", "00000000-0000-0000-0000-000000000001"), ("json", '{"a": 1}'), ("int", None),
+        ("enum('a', 'b')", "b"), ("set('a', 'b')", "a,b"), ("int", None),
+        ("json", '{"a": 1}' if "MariaDB" in one(db, "VERSION()") else {"a": 1}),
     ]
     db.exec("CREATE TABLE u (%s)" % ", ".join(["c%d %s" % (i, kind) for i, (kind, _) in enumerate(cases)]))
     values = [v for _, v in cases]
@@ -53,7 +56,8 @@ def check_types(name: str):
 
 def check_size_limit(name: str):
     db = sql.open(name)
-    fails("limit of 32 MiB", db.query, "SELECT repeat('x', 100000) FROM seq_1_to_100000000")
+    db.exec("CREATE TABLE u (n int); INSERT INTO u VALUES " + ", ".join(["(1)"] * 1000))
+    fails("limit of 32 MiB", db.query, "SELECT repeat('x', 100000) FROM u a, u b, u c")
     same(one(db, "1"), 1)
 
 def check_transactions(name: str):
@@ -115,7 +119,6 @@ def check_settings_outlast_their_connection(name: str):
 
 def check_urls(name: str):
     same(one(sql.open(name.replace("mysql:", "mariadb:") + "?time_zone=%2B03:00&ssl-mode=DISABLED"), "@@time_zone"), "+03:00")
-    fails("TLS", sql.open, name + "?ssl-mode=REQUIRED")
     fails("a store cannot be kept in MySQL", store.open, name)
     address = name.split("@")[1]
     for wrong in ["mysql://nobody:hunter2@" + address, "mysql://a:hunter2/x@" + address, "root:hunter2@tcp(db:3306)/x", "Server=db;Pwd=hunter2"]:

@@ -2,7 +2,8 @@
 mcp.allow(net=["127.0.0.1"])
 
 def value(db, probe: str) -> str:
-    found = db.query(probe)[0].values()[0]
+    rows = db.query(probe)
+    found = rows[0].values()[0] if rows else "no rows"
     return "NULL" if found == None else str(found)
 
 def step(name: str, read_only: bool, text: str):

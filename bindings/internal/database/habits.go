@@ -58,6 +58,19 @@ func (d *Dialect) checkLists(s statement) error {
 	return nil
 }
 
+var errEncoding = errors.New("the session's encoding must stay UTF-8, which is what a script's strings are\nleave the statement out: the server converts from what its tables hold")
+
+// setsOtherEncoding is true of a SET after which a server would garble text in both directions.
+func setsOtherEncoding(words []string) bool {
+	if words[0] != "SET" {
+		return false
+	}
+	rest := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return isOneOf(word, "SET", "SESSION", "LOCAL", "TO", "=") })
+	encoding := strings.Trim(wordAt(rest, 1), `'"`)
+	return isOneOf(wordAt(rest, 0), "NAMES", "CLIENT_ENCODING", "CHARACTER", "CHARSET") &&
+		!isOneOf(encoding, "UTF8", "UTF-8", "UTF8MB3", "UTF8MB4", "UNICODE", "SQL_ASCII", "DEFAULT")
+}
+
 // checkRecall refuses a statement that asks its connection what an earlier one
 // did: outside a transaction, that one may have been another call's.
 func (d *Dialect) checkRecall(s statement) error {

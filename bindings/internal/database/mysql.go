@@ -37,6 +37,7 @@ type mysqlServer struct {
 // A mysqlConn reaches MySQL or MariaDB.
 type mysqlConn struct {
 	driver   mysqlDriver
+	socket   net.Conn // the driver's
 	server   *mysqlServer
 	host, id value.Value // the server's name, and its number for this connection
 	open     bool        // a transaction is; the driver does not tell
@@ -68,6 +69,11 @@ func (s *mysqlServer) dial(ctx context.Context) (*mysqlConn, error) {
 	if err != nil {
 		return nil, err
 	}
+	var socket net.Conn
+	config.DialFunc = func(ctx context.Context, network, address string) (_ net.Conn, err error) {
+		socket, err = s.grants.Dial(ctx, network, address)
+		return socket, err
+	}
 	connector, err := mysql.NewConnector(config)
 	if err != nil {
 		return nil, MySQL.errURL()
@@ -78,7 +84,7 @@ func (s *mysqlServer) dial(ctx context.Context) (*mysqlConn, error) {
 	if err != nil {
 		return nil, explainMySQLConnect(err, config.Addr)
 	}
-	cn := &mysqlConn{driver: connected.(mysqlDriver), server: s, lastUsed: time.Now()}
+	cn := &mysqlConn{driver: connected.(mysqlDriver), socket: socket, server: s, lastUsed: time.Now()}
 	var found Result
 	rows, err := cn.driver.QueryContext(ctx, "SELECT CONCAT(@@hostname, ':', @@port), CONNECTION_ID()", nil)
 	if err == nil {
@@ -136,6 +142,8 @@ func (cn *mysqlConn) during(ctx context.Context, work func(ctx context.Context, 
 	defer stop()
 	patient, hangUp := context.WithCancel(context.Background())
 	defer hangUp()
+	// The driver heeds no context while it skips the rows that are left.
+	defer context.AfterFunc(patient, func() { _ = cn.socket.Close() })()
 	killed := make(chan struct{})
 	spare := context.AfterFunc(wanted, func() {
 		defer close(killed)

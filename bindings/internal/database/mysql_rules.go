@@ -30,6 +30,8 @@ func (cn *mysqlConn) check(statements []part, s statement) error {
 		return errEmpty
 	case len(statements) > 1 && (s.wantRows || len(s.params) > 0):
 		return errSeveral
+	case slices.ContainsFunc(statements, func(p part) bool { return setsOtherEncoding(p.words) }):
+		return errEncoding
 	case cn.server.mode == ReadOnly:
 		return checkMySQLReadOnly(statements, s)
 	}

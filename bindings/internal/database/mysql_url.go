@@ -60,7 +60,7 @@ func configureMySQL(text string, grants *grant.Set, mode Mode) (*mysql.Config, e
 	if err := o.secure(config, host, grants); err != nil {
 		return nil, err
 	}
-	config.DialFunc, config.Logger = grants.Dial, &mysql.NopLogger{}
+	config.Logger = &mysql.NopLogger{}
 	config.ClientFoundRows = true // an UPDATE counts the rows that it matched, as on the others
 	config.MultiStatements = mode != ReadOnly
 	config.Params, err = o.variables()

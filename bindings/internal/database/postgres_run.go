@@ -64,6 +64,8 @@ func (cn *postgresConn) check(t translation, s statement) error {
 		return errParamCount(t.params, s.params, "; write ?? for the operator ?")
 	case !s.enclosed && len(t.statements) == 1 && t.statements[0][0] == "SET" && isOneOf(wordAt(t.statements[0], 1), "LOCAL", "TRANSACTION", "CONSTRAINTS"):
 		return fmt.Errorf("SET %s lasts only until the end of its transaction, so alone it does nothing\nrun it in transaction(fn)", t.statements[0][1])
+	case slices.ContainsFunc(t.statements, setsOtherEncoding):
+		return errEncoding
 	case slices.ContainsFunc(t.statements, usesStream):
 		return errors.New("COPY FROM STDIN and COPY TO STDOUT are not supported\nuse INSERT or SELECT")
 	case !slices.ContainsFunc(t.statements, controlsTransaction):
