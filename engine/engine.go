@@ -123,6 +123,12 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	if e.config.Testing {
 		declared = testsOf(program)
 	}
+	if e.config.Strict && declared.Flaws != nil {
+		return declared.Flaws
+	}
+	for _, flaw := range declared.Flaws {
+		declared.Warnings = append(declared.Warnings, strings.ReplaceAll(flaw.Error(), "\n", "; "))
+	}
 	e.describe(declared, program)
 	for _, source := range declared.Sources {
 		e.live.mounted = append(e.live.mounted, mounted{source, s, len(e.catalog.Scripts)})

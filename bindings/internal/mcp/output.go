@@ -8,6 +8,21 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
+// output returns the schema of the tool's results, or nil.
+func (a toolArgs) output(sig builtin.Signature) (*schema.Schema, error) {
+	switch {
+	case a.OutputSchema != nil:
+		output, err := outputSchema(a.Fn, a.OutputSchema)
+		if err != nil {
+			return nil, value.AtKey(err, "output_schema")
+		}
+		return output, nil
+	case sig.Returns != nil:
+		return schema.Output(sig.Returns)
+	}
+	return nil, nil
+}
+
 // outputSchema compiles a JSON Schema, or the record that fn's source gives that name.
 func outputSchema(fn builtin.Function, given value.Value) (*schema.Schema, error) {
 	name, err := builtin.AsString(given)

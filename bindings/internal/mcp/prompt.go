@@ -35,6 +35,9 @@ func declarePrompt(c *builtin.Call, a promptArgs) (value.Value, error) {
 	if prompt.Input, err = schema.Infer(sig, a.Params); err != nil {
 		return nil, err
 	}
+	if a.Params == nil {
+		noteHidden(c, sig)
+	}
 	if prompt.Completions, err = registry.NewCompletions(a.Complete, prompt.Input); err != nil {
 		return nil, err
 	}

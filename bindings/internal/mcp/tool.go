@@ -75,11 +75,13 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 	if _, err := paramheader.Params(tool.InputSchema); err != nil {
 		return nil, err
 	}
-	if a.OutputSchema != nil {
-		if tool.Output, err = outputSchema(a.Fn, a.OutputSchema); err != nil {
-			return nil, value.AtKey(err, "output_schema")
-		}
+	if tool.Output, err = a.output(sig); err != nil {
+		return nil, err
+	} else if tool.Output != nil {
 		tool.OutputSchema = tool.Output.JSON
+	}
+	if a.InputSchema == nil && a.Params == nil {
+		noteHidden(c, sig)
 	}
 	if a.Timeout != nil {
 		if valid := *a.Timeout > 0 && *a.Timeout <= limits.ToolTimeout.Seconds(); !valid {

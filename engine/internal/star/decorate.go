@@ -2,13 +2,11 @@ package star
 
 import (
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
-	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // asDecorator lets every declared builtin that takes a function be called
@@ -18,7 +16,7 @@ func asDecorator(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _
 	if !ok {
 		return args[0], nil
 	}
-	place := slices.IndexFunc(d.f.Params(), func(p builtin.Param) bool { return strings.HasPrefix(p.Type, "function") })
+	place := d.f.FunctionPlace()
 	if place < 0 {
 		return d, nil
 	}
@@ -45,8 +43,8 @@ func decorate(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []
 			result, err = d.CallInternal(t, d.args, append(d.kwargs, starlark.Tuple{starlark.String(d.f.Params()[d.place].Name), fn}))
 		}
 	case *declared:
-		if d.name == "mcp.resource" {
-			return nil, pyerr.TypeError.Errorf("mcp.resource needs a URI\nwrite @mcp.resource(\"notes://today\")")
+		if d.f.FunctionPlace() > 0 {
+			return nil, pyerr.TypeError.Errorf("%s: missing the argument %s\nwrite @%[1]s(%[2]s)", d.name, d.f.Params()[0].Name)
 		}
 		result, err = d.CallInternal(t, starlark.Tuple{fn}, nil)
 	default:

@@ -3,13 +3,37 @@ package reference
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // pythonHeader also has the functions of Starlark that Python lacks.
 const pythonHeader = `# mcpscript's builtins, for editors. To refresh this file:
 #   mcpscript doc --stubs star > __builtins__.pyi
-from typing import Any, Callable, Iterator, Literal as Literal, NoReturn
+from dataclasses import dataclass as dataclass
+from enum import Enum as Enum, IntEnum as IntEnum, StrEnum as StrEnum
+from typing import Annotated as Annotated, Any as Any, Literal as Literal, NotRequired as NotRequired
+from typing import Optional as Optional, Required as Required, TypedDict as TypedDict, Union as Union
+from typing import Callable, Iterator, NoReturn, Self, TypeVar, dataclass_transform, overload
+
+_F = TypeVar("_F", bound=Callable[..., Any])
+
+def Field(default: Any = ..., **keywords: Any) -> Any:
+    """Gives a field or a parameter a default, a description, or limits such as ge and max_length."""
+
+@dataclass_transform(kw_only_default=True)
+class BaseModel:
+    """A record that checks its fields."""
+
+    @classmethod
+    def model_validate(cls, data: Any) -> Self: ...
+    @classmethod
+    def model_validate_json(cls, text: str) -> Self: ...
+    def model_dump(self, *, exclude_none: bool = False, mode: str = "python") -> dict[str, Any]: ...
+    def model_dump_json(self, *, exclude_none: bool = False) -> str: ...
+    def model_copy(self, *, update: dict[str, Any] | None = None) -> Self: ...
 
 def fail(*message: Any) -> NoReturn:
     """Ends the call with an error for the client."""
@@ -65,7 +89,23 @@ func (m member) python() string {
 			params = append(params, p.Name+": "+pythonType(p.Type))
 		}
 	}
-	return fmt.Sprintf("def %s(%s) -> %s:\n%s", m.name, strings.Join(params, ", "), pythonType(m.typ), indent(docstring(doc)))
+	def := func(params []string, result string) string {
+		return fmt.Sprintf("def %s(%s) -> %s:\n%s", m.name, strings.Join(params, ", "), result, indent(docstring(doc)))
+	}
+	place := m.fn.FunctionPlace()
+	if place < 0 || m.fn.Phase != builtin.WhileLoading {
+		return def(params, pythonType(m.typ))
+	}
+	// What declares a function is also a decorator.
+	place += len(params) - len(m.params())
+	others, result := slices.Delete(slices.Clone(params), place, place+1), pythonType(m.typ)
+	if name, _, _ := strings.Cut(params[place], ":"); m.typ == "function" || len(m.params()) == 1 {
+		params[place], result = name+": _F", "_F"
+	}
+	if len(m.params()) == 1 {
+		return def(params, result)
+	}
+	return "@overload\n" + def(params, result) + "\n@overload\n" + def(others, "Callable[[_F], _F]")
 }
 
 func pythonType(text string) string {

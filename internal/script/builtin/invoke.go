@@ -62,6 +62,11 @@ func (f *Func) TakesOptionsAt(index int) bool {
 	return index >= len(params) || params[index].Optional && !params[index].ByPosition
 }
 
+// FunctionPlace returns the index of the parameter that a decorator fills, or -1.
+func (f *Func) FunctionPlace() int {
+	return slices.IndexFunc(f.Params(), func(p Param) bool { return !p.Optional && strings.HasPrefix(p.Type, "function") })
+}
+
 // CheckOption returns the error for a named argument that f does not take.
 func (f *Func) CheckOption(name string) error {
 	if slices.ContainsFunc(f.Params(), func(p Param) bool { return p.Name == name && !p.Rest }) {

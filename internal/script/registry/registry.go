@@ -23,6 +23,7 @@ type Declared struct {
 	Timers    []Timer
 	Around    []builtin.Function // outermost first
 	Warnings  []string
+	Flaws     []error // errors in check, and warnings elsewhere
 
 	Settings []backend.Setting
 	Lacking  []error // one for each setting that has no value and no default

@@ -110,7 +110,7 @@ func (r *Reader) read(s *Shape, in *Type, x syntax.Expr) error {
 		}
 		err = &choiceError{at}
 	}
-	if err != nil && r.loose && r.count <= limits.StarlarkTypeParts {
+	if err != nil && r.loose && !s.isUnknown && (s.item == nil || !s.item.isUnknown) && r.count <= limits.StarlarkTypeParts {
 		s.Annotation, s.Nullable, err = builtin.Annotation{Keywords: s.Keywords}, true, nil
 	}
 	if choice, ok := err.(*choiceError); ok && !s.isItem {
@@ -250,6 +250,7 @@ func (r *Reader) one(s *Shape, t term) error {
 			s.Keywords.Set("format", value.String(strings.Replace(s.becomes, "datetime", "date-time", 1)))
 		}
 	case t.name != "Any":
+		s.isUnknown = !strings.Contains(t.name, ".") && !slices.Contains([]string{"bytes", "object", "frozenset"}, t.name)
 		return unknown(t)
 	}
 	return nil

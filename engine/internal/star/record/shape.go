@@ -18,6 +18,7 @@ type Shape struct {
 	fallback    *Field // the default
 	mayBeAbsent bool   // from its TypedDict
 	isItem      bool
+	isUnknown   bool // it names nothing at all, which is a slip even in a result
 
 	item    *Shape
 	becomes string // "set", "tuple", "date" or "datetime"

@@ -3,7 +3,8 @@
 # A script reaches no host, file, program or variable until it is granted:
 # mcp.allow(net=["api.example.com"], read=["."], env=["API_TOKEN"])
 
-def add(a: int, b: int = 0):
+@mcp.tool(read_only=True)
+def add(a: int, b: int = 0) -> int:
     """Add two numbers.
 
     Args:
@@ -12,15 +13,13 @@ def add(a: int, b: int = 0):
     """
     return a + b
 
-def greet(name: str):
+@mcp.tool(read_only=True)
+def greet(name: str) -> str:
     """Greet someone.
 
     Args:
         name: who to greet
     """
     if not name:
-        fail("name is empty")
-    return "Hello, {}!".format(name)
-
-mcp.tool(add, read_only=True)
-mcp.tool(greet, read_only=True)
+        raise ValueError("name is empty")
+    return f"Hello, {name}!"
