@@ -72,6 +72,18 @@ def f(kind: Literal["a", "b"]):
     r = http.get("https://example.com", query={"q": kind}, timeout=3)
     value, err = catch(r.json)
     fail(r.text.upper(), value, err, env.get("A", default="b"), mcp.args[0], fs.glob("*")[0])
+class Line(BaseModel):
+    qty: int = Field(1, ge=1)
+class Receipt(TypedDict):
+    total: NotRequired[Annotated[float, "in euros"]]
+@mcp.tool
+def order(line: Line) -> Receipt:
+    return {"total": line.qty + Line(qty=2).model_dump()["qty"]}
+@mcp.resource("notes://{name}")
+@mcp.prompt(title="Note")
+def note(name: str):
+    return name + str(order(Line()).get("total"))
+mcp.tool(note, name="note")
 `, []string{"tools.star", "tools_test.star", "use.star", "__builtins__.pyi"}},
 	} {
 		t.Run(c.program, func(t *testing.T) {

@@ -126,9 +126,60 @@ func TestCheckReportsEveryErrorWithoutRunning(t *testing.T) {
 	}
 }
 
+func TestCheckGoesOnAfterASyntaxError(t *testing.T) {
+	text := "x = (1 +)\ndef f():\n  global y\n  yield 1\n  return x + z\nimport nope\nclass A:\n  pass\nprint(f'{f(} ')\nw\n"
+	var got []int
+	for _, err := range Language().Check(source("t.star", text), newHost(t).modules()) {
+		got = append(got, err.At.Line)
+	}
+	if want := []int{1, 3, 4, 5, 6, 7, 9, 10}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got errors on the lines %v, want %v", got, want)
+	}
+}
+
+func TestCheckOfUndefinedNamesIsLinear(t *testing.T) {
+	allocations := func(n int) float64 {
+		var text strings.Builder
+		for i := range n {
+			fmt.Fprintf(&text, "known_%d = unknown_%[1]d\n", i)
+		}
+		modules := newHost(t).modules()
+		return testing.AllocsPerRun(1, func() {
+			if errs := Language().Check(source("t.star", text.String()), modules); len(errs) != n {
+				t.Errorf("got %d errors, want %d", len(errs), n)
+			}
+		})
+	}
+	if few, many := allocations(200), allocations(2000); many > 15*few {
+		t.Errorf("10 times the names take %.0f times the allocations", many/few)
+	}
+}
+
+func TestTracebacksShowOnlyTheScript(t *testing.T) {
+	h := newHost(t)
+	_, err := h.call(t.Context(), h.function(`def half(n): return 1 // n
+def f():
+    try:
+        try:
+            return sum(half(n) for n in [0])
+        except KeyError:
+            pass
+    finally:
+        pass
+`))
+	const want = "t.star:1:23: floored division by zero\nTraceback (most recent call last):\n" +
+		"  t.star:5:23: in f\n  t.star:5:28: in <genexpr>\n  t.star:1:23: in half"
+	if got := describe(err); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
 func TestLimitsCannotBeCaught(t *testing.T) {
 	for body, want := range map[string]string{
-		"f()":                            "recursion",
+		"f()":                               "recursion",
+		"\n  try: f()\n  except: pass":      "recursion",
+		"\n  try: f()\n  finally: return 1": "recursion",
+		"\n  try: list(range(1 << 62))\n  except BaseException: pass": "memory",
 		"catch(f)":                       "recursion",
 		"sorted([1], key=lambda x: f())": "recursion",
 		"in_parallel(lambda x: f(), 1)":  "recursion",
@@ -157,6 +208,7 @@ func TestCancellation(t *testing.T) {
 	const spin = "def spin():\n  test.cancel()\n  while True: pass\ndef f():\n  "
 	for _, body := range []string{
 		"spin()", "while True: catch(spin)", "in_parallel(lambda x: spin(), 1, 2)", "test.cancel(); sum(range(1 << 60))",
+		"try: spin()\n  except BaseException: return 1", "try: spin()\n  finally: return 1", "test.cancel(); any(False for n in range(1 << 60))",
 	} {
 		h := newHost(t)
 		ctx, cancel := context.WithCancel(t.Context())

@@ -1,10 +1,14 @@
 package record
 
 import (
+	"errors"
+	"fmt"
+
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/schema"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -31,11 +35,10 @@ type checker []struct {
 func (c *Class) newChecker(t *starlark.Thread) *checker {
 	check := make(checker, len(c.fields))
 	for i, f := range c.fields {
-		r := Reader{Thread: t, Export: pyval.HostOf(t).(Host).Export, loose: true, open: []*Class{c}}
+		r := Reader{Thread: t, Export: pyval.HostOf(t).(Host).Export, loose: true, shallow: true, open: []*Class{c}}
 		param, shape := r.field(f)
 		pyval.Check(param.Err)
-		// A record within checks itself.
-		if check[i].shape = shape; shape.JSON != "" && shape.Fields == nil {
+		if check[i].shape = shape; shape.JSON != "" && !shape.checksItself() {
 			if shape.item != nil && !shape.item.isScalar() {
 				param.Type.Elem = nil
 			}
@@ -46,16 +49,32 @@ func (c *Class) newChecker(t *starlark.Thread) *checker {
 	return &check
 }
 
+func (s *Shape) checksItself() bool {
+	return s.class != nil && (s.class.kind == model || s.class.kind == dataclass)
+}
+
 func (s *Shape) isScalar() bool { return s.JSON != "array" && s.JSON != "object" && !s.Nullable }
 
 // validate makes an instance of a BaseModel from a dict, whose other keys it ignores.
 func (c *Class) validate(t *starlark.Thread, data starlark.Value) starlark.Value {
+	record, err := pyval.Try(func() starlark.Value { return c.build(t, data, 0) })
+	if err != nil && pyval.HostOf(t).Running().Catchable(err) {
+		err = invalid().Errorf("%s: %v", c.name, err)
+	}
+	return pyval.Must(record, err)
+}
+
+// build fails with the path to a wrong value.
+func (c *Class) build(t *starlark.Thread, data starlark.Value, depth int) starlark.Value {
+	if depth > limits.StarlarkNesting {
+		pyval.Check(fmt.Errorf("nested more than %d deep", limits.StarlarkNesting))
+	}
 	if c.HasInstance(data) {
 		return data
 	}
 	given, ok := pyval.Plain(data).(*starlark.Dict)
 	if !ok {
-		pyval.Raise(invalid(), "%s: want a dict, got %s", c.name, data.Type())
+		pyval.Check(fmt.Errorf("want a dict, got %s", data.Type()))
 	}
 	if c.checker.Load() == nil {
 		c.checker.Store(c.newChecker(t))
@@ -64,23 +83,17 @@ func (c *Class) validate(t *starlark.Thread, data starlark.Value) starlark.Value
 	for i, check := range *c.checker.Load() {
 		name := c.fields[i].name
 		v, found, _ := given.Get(starlark.String(name))
-		var err error
 		switch {
 		case !found && check.shape.fallback == nil && !check.shape.Nullable:
-			pyval.Raise(invalid(), "%s: the field %s is missing", c.name, name)
+			pyval.Check(value.AtKey(errors.New("is missing"), name))
 		case !found:
 			v = nil
 		case check.schema != nil && (v != starlark.None || !check.shape.Nullable):
-			v, err = conform(t, check.schema, check.shape, name, v)
+			v = pyval.Must(conform(t, check.schema, check.shape, name, v))
 		}
-		if err == nil {
-			if values[i], err = pyval.Try(func() starlark.Value { return check.shape.validate(t, v) }); err != nil {
-				err = value.AtKey(err, name)
-			}
-		}
-		if err != nil {
-			pyval.Check(pyval.Stopped(t))
-			pyval.Raise(invalid(), "%s: %v", c.name, err)
+		var err error
+		if values[i], err = pyval.Try(func() starlark.Value { return check.shape.validate(t, v, depth) }); err != nil {
+			pyval.Check(value.AtKey(err, name))
 		}
 	}
 	return c.instance(values)
@@ -105,21 +118,33 @@ func (s *Shape) isPlainData() bool {
 }
 
 // validate is make for a value whose records are not checked yet.
-func (s *Shape) validate(t *starlark.Thread, v starlark.Value) starlark.Value {
+func (s *Shape) validate(t *starlark.Thread, v starlark.Value, depth int) starlark.Value {
 	list, isList := v.(*starlark.List)
+	dict, isDict := v.(*starlark.Dict)
 	switch {
 	case v == nil || v == starlark.None && s.Nullable:
-	case s.class != nil && (s.class.kind == model || s.class.kind == dataclass):
-		return s.class.validate(t, v)
-	case isList && s.item != nil && s.item.Fields != nil && s.becomes == "":
+	case s.checksItself():
+		return s.class.build(t, v, depth+1)
+	case s.item == nil || s.item.IsPlain():
+	case isDict:
+		made := starlark.NewDict(dict.Len())
+		for key, item := range dict.Entries() {
+			item, err := pyval.Try(func() starlark.Value { return s.item.validate(t, item, depth) })
+			if err != nil {
+				pyval.Check(value.AtKey(err, pyval.Str(key)))
+			}
+			pyval.Check(made.SetKey(key, item))
+		}
+		return made
+	case isList:
 		items := pyval.Must(pyval.Items(t, list))
 		for i, item := range items {
 			var err error
-			if items[i], err = pyval.Try(func() starlark.Value { return s.item.validate(t, item) }); err != nil {
+			if items[i], err = pyval.Try(func() starlark.Value { return s.item.validate(t, item, depth) }); err != nil {
 				pyval.Check(value.AtIndex(err, i))
 			}
 		}
-		return starlark.NewList(items)
+		return s.collect(t, items)
 	}
 	return s.make(t, v)
 }

@@ -24,9 +24,10 @@ type Reader struct {
 	Thread *starlark.Thread // computes holes; nil if no code may run
 	Export func(starlark.Value) value.Value
 
-	loose bool     // a type that no schema can say takes any value, and is no error
-	open  []*Class // the records being read, outermost first
-	count int
+	loose   bool     // a type that no schema can say takes any value, and is no error
+	shallow bool     // a dataclass or a BaseModel within is not written out
+	open    []*Class // the records being read, outermost first
+	count   int
 }
 
 // A term is a part of an annotation, or the value that a hole turned out to have.
@@ -336,6 +337,8 @@ func (r *Reader) class(s *Shape, t term) error {
 		}
 	case c.kind == plainClass:
 		return t.fail(c.name+" is no record", ClassAdvice)
+	case r.shallow && c.kind != typedDict:
+		s.JSON, s.class = "object", c
 	case slices.Contains(r.open, c):
 		return t.fail(c.name+" holds itself, and some hosts refuse such a schema", "make this field a dict or a list of them")
 	default:

@@ -57,7 +57,10 @@ func (s *Shape) make(t *starlark.Thread, v starlark.Value) starlark.Value {
 		}
 		return s.fallback.make(t)
 	case *starlark.Dict:
-		if s.class != nil && s.class.kind != enum {
+		if s.checksItself() && s.Fields == nil { // it was not written out
+			return s.class.build(t, v, 0)
+		}
+		if s.Fields != nil {
 			return s.record(t, given)
 		}
 		if s.item != nil && !s.item.IsPlain() {
@@ -100,6 +103,10 @@ func (s *Shape) items(t *starlark.Thread, list *starlark.List) starlark.Value {
 			pyval.Check(value.AtIndex(err, i))
 		}
 	}
+	return s.collect(t, items)
+}
+
+func (s *Shape) collect(t *starlark.Thread, items []starlark.Value) starlark.Value {
 	if s.becomes != "set" && s.becomes != "tuple" {
 		return starlark.NewList(items)
 	}

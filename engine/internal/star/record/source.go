@@ -8,6 +8,8 @@ import (
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pylib"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 )
 
@@ -55,6 +57,21 @@ func (t *Type) String() string         { return "<type>" }
 func (t *Type) Type() string           { return "type" }
 func (t *Type) Hash() (uint32, error)  { return 0, nil }
 func (t *Type) Held() []starlark.Value { return t.fillers }
+
+// HasInstance lets isinstance take an alias such as int | float.
+func (t *Type) HasInstance(v starlark.Value) bool { return t.admits(t.Source.Expr, v) }
+
+func (t *Type) admits(x syntax.Expr, v starlark.Value) bool {
+	if union, ok := x.(*syntax.BinaryExpr); ok {
+		return t.admits(union.X, v) || t.admits(union.Y, v)
+	}
+	name := NameOf(x, t.Source.Imports)
+	class, isBuiltin := pylib.Builtin(name).(pyval.InstanceChecker)
+	if !isBuiltin && name != "None" {
+		pyval.Raise(pyerr.TypeError, "isinstance cannot test for this type\ngive it a tuple of classes")
+	}
+	return isBuiltin && class.HasInstance(v) || name == "None" && v == starlark.None
+}
 
 // NameOf returns the name that x is, after imports and without its module if that is a home of types.
 func NameOf(x syntax.Expr, imports map[string]string) string {
