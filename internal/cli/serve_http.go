@@ -84,7 +84,7 @@ func (h *httpFlags) checkGiven(overHTTP bool) (err error) {
 		switch {
 		case !f.Changed || err != nil || f.Value.String() == "false":
 		case !overHTTP:
-			err = usagef("--%s needs --http", f.Name)
+			err = usagef("--%s is one of the flags that need --http", f.Name)
 		case f.Value.String() == "":
 			err = usagef("--%s is empty: give it a value, or leave it out", f.Name)
 		}

@@ -147,3 +147,30 @@ func TestReplicasAreRoutedAsTheManualSays(t *testing.T) {
 	session.Post(fmt.Sprintf(`{"jsonrpc":"2.0","id":%s,"result":{"action":"decline"}}`, call.Event("elicitation/create").ID)).Expect(http.StatusAccepted)
 	call.Expect(http.StatusOK, "decline on replica")
 }
+
+func TestReplicasKnowCallersAlike(t *testing.T) {
+	nginx, provider := testkit.Program(t, "nginx"), testkit.NewProvider(t)
+	team, probes := testkit.WriteFile(t, "team.lua", teamScripts["team.lua"]), testkit.WriteFile(t, "probes.star", strings.ReplaceAll(replicaProbes, "confirm", "unused"))
+	var replicas [2]testkit.Endpoint
+	for i := range replicas {
+		_, replicas[i] = testkit.ServeHTTP(t, []string{"MCPSCRIPT_STATE_KEY=shared"}, team, probes,
+			"--auth-issuer", provider.URL, "--auth-audience", testkit.Audience, "--", strconv.Itoa(i))
+	}
+	front := startNginx(t, nginx, replicas[0], replicas[1])
+	as := func(e testkit.Endpoint, id string) testkit.Endpoint {
+		return e.With("Authorization", "Bearer "+provider.Token(map[string]any{"sub": id}))
+	}
+	provider.Rotate()
+	ada, answers := as(front, "ada"), map[string]bool{}
+	for range 40 {
+		answers[ada.Call("replica", `{}`).Expect(http.StatusOK, `"replica `)] = true
+		ada.Call("wipe", `{}`).Expect(http.StatusForbidden)
+		front.Call("replica", `{}`).Expect(http.StatusUnauthorized)
+		ask(ada, ada, "confirm", "accept").Expect(http.StatusOK, "accept by ada")
+	}
+	if len(answers) != 2 {
+		t.Errorf("want both replicas to answer, got %v", answers)
+	}
+	ada.Open().Post(rpc("tools/call", `"name":"who"`)).Expect(http.StatusOK, `"id":"ada"`)
+	ask(as(replicas[0], "ada"), as(replicas[1], "grace"), "confirm", "accept").Expect(http.StatusOK, "another request or caller")
+}

@@ -40,7 +40,7 @@ func ServeHTTP(t testing.TB, env []string, args ...string) (*Session, Endpoint) 
 	cmd.Env = append(append(os.Environ(), "MCPSCRIPT_TOKEN="), env...)
 	s := Start(t, cmd)
 	t.Cleanup(s.Stop)
-	const announcement = `^mcpscript: serving (http://\S+)\n`
+	const announcement = `^mcpscript: serving (https?://\S+)\n`
 	s.AwaitStderr(announcement)
 	return s, NewEndpoint(t, regexp.MustCompile("(?m)" + announcement).FindStringSubmatch(s.Stderr())[1])
 }
