@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"os"
 	"path/filepath"
 	"sync"
 
@@ -34,7 +35,8 @@ func (r *replacement) context() context.Context {
 // addTimers names each timer by its file and its place among that file's timers,
 // which an edit seldom changes. The server keeps the schedule by that name.
 func (x *index) addTimers(catalog *backend.Catalog, s *builtin.Script, declared *registry.Declared) {
-	if declared.Lacking != nil {
+	// In a test's server, a timer's requests would meet the test's canned replies.
+	if declared.Lacking != nil || os.Getenv(backend.TestDirVariable) != "" {
 		return
 	}
 	number := 0

@@ -33,8 +33,13 @@ mcp.tool(function() time.sleep(0.2) end, {name = "nap"})`, func(t *testing.T, pa
 			text, _ := os.ReadFile(filepath.Join(filepath.Dir(path), "runs")) // missing until the first
 			return string(text)
 		}
-		if out, err := exec.Command(testkit.Binary(t), "call", path, "nap").CombinedOutput(); err != nil || runs() != "" {
-			t.Fatalf("under call: %v, %s, runs %q", err, out, runs())
+		tests := writeBeside(t, path, "tools_test"+filepath.Ext(path), map[string]string{
+			".star": `def test_nap(): test.call("nap")`, ".lua": `function test_nap() test.call("nap") end`,
+		}[filepath.Ext(path)])
+		for _, args := range [][]string{{"call", path, "nap"}, {"test", tests}} {
+			if out, err := exec.Command(testkit.Binary(t), args...).CombinedOutput(); err != nil || runs() != "" {
+				t.Fatalf("under %s: %v, %s, runs %q", args[0], err, out, runs())
+			}
 		}
 		s, source := testkit.Serve(t, path), testkit.ReadFile(t, path)
 		for version := range 3 {

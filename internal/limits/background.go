@@ -26,6 +26,10 @@ const (
 	// look finds no more, or after four.
 	WatchPeriod = 500 * time.Millisecond
 
+	// WatchEntriesPerPeriod keeps an idle fs.watch cheap: it waits one WatchPeriod
+	// for each so many files and folders.
+	WatchEntriesPerPeriod = 1000
+
 	// WatchEntries is the most files and folders that one fs.watch covers. More is
 	// an error.
 	WatchEntries = 20_000

@@ -40,8 +40,10 @@ type watcher struct {
 
 	mu       sync.Mutex // a run that has timed out may not have ended
 	reported listing
+	digest   string // of reported
 	latest   listing
 	looks    int // since latest came to differ from reported
+	ticks    int // runs since the last look
 	hasRun   bool
 	failure  string   // of the last look
 	owed     []string // what the function has been given, but has not finished with
@@ -56,6 +58,7 @@ func watch(c *builtin.Call, args watchArgs) (value.Value, error) {
 	w := &watcher{watchArgs: args, takesPaths: len(args.Fn.Signature().Params) > 0}
 	err := c.Wait(func() (err error) {
 		w.reported, err = w.list(c, c.Script.Grants)
+		w.digest = w.reported.digest()
 		return err
 	})
 	if err != nil {
@@ -77,7 +80,7 @@ func (w *watcher) run(c *builtin.Call) (value.Dict, error) {
 			}
 			w.owed = changed
 		}
-		digest = w.reported.digest()
+		digest = w.digest
 		return err
 	})
 	if err == nil && changed != nil {
@@ -99,11 +102,16 @@ func (w *watcher) look(c *builtin.Call) ([]string, error) {
 	if !w.hasRun && len(c.Request.Arguments) > 0 {
 		w.hasRun = true
 		// The worker before this one left a note of what it had reported.
-		if note, _ := builtin.AsDict(value.JSON(c.Request.Arguments)); note.Get("reported") != value.String(w.reported.digest()) {
+		if note, _ := builtin.AsDict(value.JSON(c.Request.Arguments)); note.Get("reported") != value.String(w.digest) {
 			return []string{w.Path}, nil
 		}
 	}
 	w.hasRun = true
+	// A large folder is listed less often, unless it is changing.
+	if w.ticks++; w.looks == 0 && w.ticks*limits.WatchEntriesPerPeriod < len(w.reported) {
+		return nil, nil
+	}
+	w.ticks = 0
 	now, err := w.list(c, c.Script.Grants)
 	if err != nil {
 		if err.Error() == w.failure { // once is enough
@@ -123,7 +131,7 @@ func (w *watcher) look(c *builtin.Call) ([]string, error) {
 		return nil, nil
 	}
 	changed := now.differences(w.reported)
-	w.reported, w.looks = now, 0
+	w.reported, w.digest, w.looks = now, now.digest(), 0
 	return changed, nil
 }
 
