@@ -53,7 +53,7 @@ func statement() string {
 		`<office:automatic-styles><number:date-style style:name="dmy"><number:day/><number:text>.</number:text><number:month/><number:text>.</number:text><number:year/></number:date-style>` +
 		`<style:style style:name="day" style:family="table-cell" style:data-style-name="dmy"/></office:automatic-styles><office:body><office:spreadsheet>` +
 		`<table:table table:name="Current">` + top + payment("2026-02-01", "-3.5") + payment("2026-02-14", "1200.1") + `</table:table>` +
-		`<table:table table:name="=1+1">` + top + payment("2026-01-31", "40") + `</table:table></office:spreadsheet></office:body></office:document>`
+		`<table:table table:name="=1+1">` + top + payment("2026-01-31", "40") + row(text("Total"), text(""), text("40")) + `</table:table></office:spreadsheet></office:body></office:document>`
 }
 
 func TestRecipeSpreadsheetWithLibreOffice(t *testing.T) {

@@ -1,12 +1,14 @@
 package table
 
 import (
+	"strings"
+
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // Decode runs read on size bytes as work that the call may give up, and puts
-// any doubt that read has on stderr. name is the builtin's.
+// each line of read's doubt on stderr. name is the builtin's.
 func Decode(c *builtin.Call, name string, size int, read func() (rows value.Value, doubt string, err error)) (value.Value, error) {
 	type outcome struct {
 		rows  value.Value
@@ -19,8 +21,10 @@ func Decode(c *builtin.Call, name string, size int, read func() (rows value.Valu
 	if err != nil {
 		return nil, err
 	}
-	if result.doubt != "" {
-		c.Write("warning: " + name + ": " + result.doubt + "\n")
+	for doubt := range strings.SplitSeq(result.doubt, "\n") {
+		if doubt != "" {
+			c.Write("warning: " + name + ": " + doubt + "\n")
+		}
 	}
 	return value.Until(c, result.rows), nil
 }

@@ -35,6 +35,10 @@ func FindHeader(rows []Row) (header int, doubt string, err error) {
 	if err != nil {
 		return 0, "", err
 	}
+	if below := rows[header+1:]; len(below) > 1 && hasGap(rows[header]) && isNames(below[0]) && slices.ContainsFunc(below[1].Cells, isFigure) {
+		return header, fmt.Sprintf("line %d was taken for the header, but has gaps, and line %d also looks like one; set the option skip to %d or %d",
+			rows[header].Line, below[0].Line, rows[header].Line-1, below[0].Line-1), nil
+	}
 	doubt, err = checkNotData(rows[header], rows[header+1:])
 	return header, doubt, err
 }
@@ -84,11 +88,13 @@ func headerBelowBlank(rows []Row, first int) int {
 
 // isNames reports whether a row is two or more words side by side.
 func isNames(r Row) bool {
-	cells := r.Cells[:r.Width()]
-	for len(cells) > 0 && IsBlank(cells[0]) {
-		cells = cells[1:]
-	}
-	return len(cells) > 1 && !isRemark(r) && !slices.ContainsFunc(cells, func(cell string) bool { return IsBlank(cell) || isFigure(cell) })
+	return r.Filled() > 1 && !hasGap(r) && !isRemark(r) && !slices.ContainsFunc(r.Cells, isFigure)
+}
+
+// hasGap reports whether a blank cell lies between two others, as under a merged one.
+func hasGap(r Row) bool {
+	first := slices.IndexFunc(r.Cells, func(cell string) bool { return !IsBlank(cell) })
+	return first >= 0 && r.Filled() < r.Width()-first
 }
 
 // checkNotData looks for a file with no header. Dates and years do name columns,

@@ -79,7 +79,10 @@ func (args decodeArgs) table(ctx context.Context) (_ value.Value, doubt string, 
 		return nil, "", fmt.Errorf("sheet %q: %w", found.name, err)
 	}
 	if read.uncomputed != "" {
-		doubt = fmt.Sprintf("%s has a formula with no saved result, so it is empty; open the file in a spreadsheet program and save it", read.uncomputed)
+		doubt += fmt.Sprintf("\n%s has a formula with no saved result, so it is empty; open the file in a spreadsheet program and save it", read.uncomputed)
+	}
+	if args.Sheet == "" && slices.ContainsFunc(book.sheets, func(s sheet) bool { return !s.hidden && s != found }) {
+		doubt += fmt.Sprintf("\nonly %q of %d sheets was read; name one with the option sheet", found.name, len(book.sheets))
 	}
 	if rows = rows[first:]; !args.Header || len(rows) == 0 {
 		return table.Lists(rows, read.width), doubt, nil

@@ -1,7 +1,9 @@
 package xml
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -54,7 +56,7 @@ func (t *tree) find(ctx context.Context, path string) (found []*node, err error)
 			found, err = nil, fmt.Errorf("the XPath %.200q failed: %v", path, cause)
 		}
 	}()
-	expression, err := xpath.CompileWithNS(t.withoutUnknownPrefixes(path), t.prefixes)
+	expression, err := t.compile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%.200q is not an XPath: %w\nwrite one such as \"//item/title\"", path, err)
 	}
@@ -77,13 +79,30 @@ func (t *tree) find(ctx context.Context, path string) (found []*node, err error)
 	return slices.Compact(found), ctx.Err()
 }
 
+func (t *tree) compile(path string) (*xpath.Expr, error) {
+	path = t.withPrefixesResolved(path)
+	expression, err := xpath.CompileWithNS(path, t.prefixes)
+	if err != nil {
+		return nil, err
+	}
+	// The library stops at what it cannot read, and would take "item title" for "item".
+	if _, err := xpath.CompileWithNS("("+path+")", t.prefixes); err != nil {
+		return nil, errors.New("something follows its end")
+	}
+	return expression, nil
+}
+
 var literalOrPrefix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\pN_.-]*::?`)
+	return regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\pN_.-]*:[:*]?`)
 })
 
-// withoutUnknownPrefixes lets soap:Body find s:Body: a prefix is the writer's choice.
-func (t *tree) withoutUnknownPrefixes(path string) string {
+// withPrefixesResolved drops the prefixes that the text lacks, so that soap:Body
+// finds s:Body. It also spells out dc:*, which the library never matches.
+func (t *tree) withPrefixesResolved(path string) string {
 	return literalOrPrefix().ReplaceAllStringFunc(path, func(word string) string {
+		if prefix, isWildcard := strings.CutSuffix(word, ":*"); isWildcard {
+			return `*[namespace-uri()="` + strings.ReplaceAll(cmp.Or(t.prefixes[prefix], prefix), `"`, "") + `"]`
+		}
 		prefix, isPrefix := strings.CutSuffix(word, ":")
 		if _, known := t.prefixes[prefix]; !isPrefix || known || strings.HasSuffix(prefix, ":") {
 			return word

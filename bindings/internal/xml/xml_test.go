@@ -36,6 +36,7 @@ func field(t *testing.T, name, text, path string) string {
 func TestSelect(t *testing.T) {
 	for path, want := range map[string]string{
 		"//title":                     "A <b>\u00a0&|clip|B",
+		"//m:*":                       "clip",
 		"//m:title":                   "clip",
 		"/atom:feed/entry[2]/title":   "B",
 		"entry/@id":                   "1|2",
@@ -58,6 +59,7 @@ func TestSelect(t *testing.T) {
 		t.Errorf("selecting again gives %q", got)
 	}
 	Call(t, Module(), "select", `<a><b c="1">x</b></a>`, "b").Is(`[{"tag":"b","text":"x","attrs":{"c":"1"},"xml":"<b c=\"1\">x</b>"}]`)
+	Call(t, Module(), "select", feed, "entry title").Fails("is not an XPath")
 	Call(t, Module(), "select", feed, "//a[").Fails("is not an XPath")
 }
 

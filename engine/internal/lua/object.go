@@ -32,10 +32,25 @@ func (in *interpreter) handle(h value.Handle) lua.LValue {
 		return h.LValue
 	case *builtin.Bound:
 		return in.main.NewFunction(func(l *lua.LState) int { return in.invoke(l, 1, h.Method, h.Method.Name, h.Receiver) })
+	case *builtin.Iterator:
+		return in.main.NewFunction(func(l *lua.LState) int { return in.nextItem(l, h) })
 	case *builtin.Object:
 		return &lua.LUserData{Value: h, Metatable: in.objectMeta}
 	}
 	return &lua.LUserData{Value: h, Metatable: lua.LNil}
+}
+
+// nextItem is the function that a generic for calls until it returns nil.
+func (in *interpreter) nextItem(l *lua.LState, items *builtin.Iterator) int {
+	c, next := callOf(l), lua.LValue(lua.LNil)
+	item, err := items.Next(c)
+	if err == nil && item != nil {
+		next, err = in.lua(c, item)
+	}
+	if err != nil {
+		return raisef(l, "%s: %w", items.Name, err)
+	}
+	return push(l, next)
 }
 
 func objectIn(v lua.LValue) *builtin.Object {

@@ -6,6 +6,7 @@ import (
 
 	"go.starlark.net/starlark"
 
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -82,6 +83,19 @@ func importHandle(h value.Handle) (starlark.Value, error) {
 		return h.v, nil
 	}
 	return nil, fmt.Errorf("%s cannot be used in Starlark", value.Describe(h))
+}
+
+func importIterator(on *starlark.Thread, items *builtin.Iterator) starlark.Value {
+	return pyval.NewIterator(on, items.Name, func(on *starlark.Thread) (starlark.Value, error) {
+		t := threadOf(on)
+		item, err := items.Next(t.call)
+		if err != nil {
+			return nil, t.interpreterError(fmt.Errorf("%s: %w", items.Name, err))
+		} else if item == nil {
+			return nil, nil
+		}
+		return importValue(item)
+	})
 }
 
 // builder is the Sink that makes Starlark values.

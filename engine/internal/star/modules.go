@@ -126,6 +126,9 @@ func (d *declared) CallInternal(on *starlark.Thread, positional starlark.Tuple, 
 	if err != nil {
 		return nil, t.interpreterError(err)
 	}
+	if items, ok := result.(*builtin.Iterator); ok {
+		return importIterator(on, items), nil
+	}
 	v, err := importValue(result)
 	if err != nil {
 		return nil, builtinError{fmt.Errorf("%s: %w", d.name, err)}
