@@ -95,7 +95,7 @@ func (db *DB) enclose(c *builtin.Call, cn session, body func() error) error {
 		defer db.mu.Unlock()
 		db.transactions = slices.DeleteFunc(db.transactions, func(other *transaction) bool { return other == tx })
 	}()
-	if err := cmp.Or(c.Work(func() error { return c.Locked(body) }), c.Err()); err != nil {
+	if err := cmp.Or(c.Work(func() error { return c.WithoutQuestions(body) }), c.Err()); err != nil {
 		return err
 	}
 	if !cn.inTransaction() {

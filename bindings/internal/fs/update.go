@@ -36,7 +36,7 @@ func update(c *builtin.Call, args updateArgs) (value.Value, error) {
 	// A stopped call frees the file even if fn will not stop, and then writes nothing.
 	keepTurn := context.AfterFunc(c, end)
 	var result value.Value
-	err = c.Locked(func() (err error) {
+	err = c.WithoutQuestions(func() (err error) {
 		result, err = args.Fn.Call(c, value.String(oldText))
 		return err
 	})

@@ -68,7 +68,7 @@ type Call struct {
 
 	turn   Turn
 	branch []int // the item's index in each enclosing parallel
-	locks  int   // how many Locked it is inside
+	muted  int   // how many WithoutQuestions it is inside
 	shared *shared
 }
 
@@ -164,9 +164,9 @@ func (c *Call) Work(work func() error) error {
 	return work()
 }
 
-// Locked runs a script's callback that others wait for. It may not ask the client.
-func (c *Call) Locked(callback func() error) error {
-	c.locks++
-	defer func() { c.locks-- }()
+// WithoutQuestions runs a script's callback that others wait for. It may not ask the client.
+func (c *Call) WithoutQuestions(callback func() error) error {
+	c.muted++
+	defer func() { c.muted-- }()
 	return callback()
 }

@@ -36,7 +36,7 @@ func (c *Call) Parallel(n, width int, run func(branch *Call, i int) error) error
 		for i := int(next.Add(1)) - 1; i < n && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 			branch := &Call{
 				Context: ctx, Script: c.Script, Request: c.Request, Client: c.Client,
-				turn: turn, branch: append(slices.Clone(c.branch), i), locks: c.locks, shared: c.shared,
+				turn: turn, branch: append(slices.Clone(c.branch), i), muted: c.muted, shared: c.shared,
 			}
 			branch.runBranch(stop, func() error { return run(branch, i) })
 		}

@@ -36,7 +36,7 @@ type question struct {
 
 // Ask puts a question to the client and waits for its result. key may be "".
 func (c *Call) Ask(key, method string, params value.Value) (value.JSON, error) {
-	if c.locks > 0 {
+	if c.muted > 0 {
 		return nil, errAskedUnderLock
 	}
 	encoded, err := value.AppendJSON(nil, params)
