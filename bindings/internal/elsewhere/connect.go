@@ -115,7 +115,7 @@ func (u *upstream) runProgram(command func() (*osexec.Cmd, error)) {
 		cmd, err := command()
 		if err == nil {
 			cmd.Env = append(cmd.Env, fmt.Sprint(depthVariable, "=", depth()+1))
-			cmd.Stderr = &lineWriter{line: u.noteOutput}
+			cmd.Stderr = &lineWriter{line: u.noteOutput, secrets: u.script.Secrets}
 		}
 		return cmd, err
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/secret"
 )
 
 // An upstream is another server, with at most one connection at a time. It is safe for concurrent use.
@@ -153,19 +154,24 @@ func (u *upstream) noteOutput(line string) {
 // A lineWriter passes on whole lines that are not blank, so that they can be labelled and masked.
 type lineWriter struct {
 	line       func(string)
+	secrets    *secret.Set
 	unfinished []byte
 }
 
 func (w *lineWriter) Write(data []byte) (int, error) {
 	for piece := range bytes.Lines(data) {
 		w.unfinished = append(w.unfinished, piece...)
-		if !bytes.HasSuffix(piece, []byte("\n")) && len(w.unfinished) < limits.PrintLineBytes {
-			continue
+		end := len(w.unfinished)
+		if !bytes.HasSuffix(piece, []byte("\n")) {
+			if end < limits.PrintLineBytes {
+				continue
+			}
+			end = w.secrets.Settled(string(w.unfinished)) // a long line is not cut inside a secret
 		}
-		if line := bytes.TrimRight(w.unfinished, " \r\n"); len(line) > 0 {
+		if line := bytes.TrimRight(w.unfinished[:end], " \r\n"); len(line) > 0 {
 			w.line(string(line))
 		}
-		w.unfinished = w.unfinished[:0]
+		w.unfinished = append(w.unfinished[:0], w.unfinished[end:]...)
 	}
 	return len(data), nil
 }
