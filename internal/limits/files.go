@@ -24,6 +24,9 @@ const TarScanBytes = 2 << 30
 // its last column. More is an error.
 const SheetCells = 5_000_000
 
+// SheetTagBytes is the longest tag or text in a spreadsheet's XML. A longer one is an error.
+const SheetTagBytes = 4 << 20
+
 // XMLBytes is the longest XML text that is read. A longer one is an error.
 const XMLBytes = 32 << 20
 

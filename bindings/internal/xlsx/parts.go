@@ -74,12 +74,17 @@ func (p parts) scan(name string, on handlers) error {
 		return document.Damaged(p.ctx, err)
 	}
 	defer func() { _ = packed.Close() }()
-	decoder := xml.NewDecoder(asUTF8(document.Until(p.ctx, packed)))
+	// The decoder holds a whole tag, at ten times its size.
+	source := &io.LimitedReader{R: asUTF8(document.Until(p.ctx, packed))}
+	decoder := xml.NewDecoder(source)
 	decoder.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
 	var text []byte
 	for depth := 0; ; {
+		source.N = limits.SheetTagBytes
 		token, err := decoder.RawToken()
-		if err == io.EOF && depth == 0 {
+		if source.N == 0 {
+			return fmt.Errorf("%.100s has a tag or a text longer than the limit of %d MiB", name, limits.SheetTagBytes>>20)
+		} else if err == io.EOF && depth == 0 {
 			return nil
 		} else if err == io.EOF {
 			err = io.ErrUnexpectedEOF

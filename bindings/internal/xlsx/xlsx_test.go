@@ -85,6 +85,7 @@ func TestRefusals(t *testing.T) {
 	Call(t, Module(), "decode", book(t, "", `<row><c t="s"><v>7</v></c></row>`)).Fails("A1 names the text")
 	Call(t, Module(), "decode", book(t, "", `<row><c t="str"><v>&x;</v></c></row>`)).Fails("damaged")
 	Call(t, Module(), "decode", book(t, "", "")[:200]).Fails("cut short")
+	Call(t, Module(), "decode", book(t, "", `<row a="`+strings.Repeat("x", limits.SheetTagBytes+1<<16)+`"/>`)).Fails("limit of 4 MiB")
 	Call(t, Module(), "decode", "bank.xlsx").Fails("fs.read_bytes")
 	Call(t, Module(), "decode", "\xd0\xcf\x11\xe0").Fails("password-protected")
 	for rows, want := range map[string]string{
