@@ -96,6 +96,9 @@ func (a *app) call(ctx context.Context, flags *callFlags, path, name string, giv
 		return err
 	}
 	defer t.close()
+	if isURL(path) {
+		t.findUnlisted(ctx, flags.scriptFlags, name)
+	}
 	method, params, err := requestFor(t.catalog, name, flags.prompt, given)
 	if err != nil {
 		return err

@@ -101,6 +101,25 @@ func sendWithToken(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
+// findUnlisted adds to the catalog what a running server with search has under a name.
+func (t *target) findUnlisted(ctx context.Context, flags *scriptFlags, name string) {
+	has := func(name string) bool {
+		return slices.ContainsFunc(t.catalog.Tools, func(tool backend.Tool) bool { return tool.Name == name })
+	}
+	if has(name) || !has(backend.SearchTools) || !has(backend.CallReadTool) {
+		return
+	}
+	ctx, cancel := flags.withTimeout(ctx)
+	defer cancel()
+	// If this fails, the name stays unknown, which is reported.
+	result, _ := t.Request(ctx, "tools/call", client.Object{"name": client.Encode(backend.SearchTools), "arguments": client.Encode(map[string]string{"query": name})})
+	for _, block := range client.ObjectOf(result).Items("content") {
+		if text := []byte(client.ObjectOf(block).Text("text")); json.Valid(text) {
+			client.Tools.AddTo(t.catalog, client.ObjectOf(text).Items("tools"))
+		}
+	}
+}
+
 // close may be called more than once.
 func (t *target) close() {
 	t.Close()

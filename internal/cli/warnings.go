@@ -16,7 +16,7 @@ func warnings(catalog *backend.Catalog) []string {
 	for _, script := range catalog.Scripts {
 		all = append(all, script.Warnings...)
 	}
-	if len(catalog.Tools)+len(catalog.Resources)+len(catalog.Prompts) > 0 {
+	if len(catalog.Tools)+len(catalog.Resources)+len(catalog.Prompts) > 0 || catalog.Mounts {
 		return all
 	}
 	example := "def add(a: int, b: int):\n        return a + b"

@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"go.yaml.in/yaml/v3"
@@ -29,9 +30,13 @@ func TestConformance(t *testing.T) {
 		{"2026-07-28", 37, []string{"http-header-validation", "http-custom-header-server-validation", "json-schema-2020-12"}},
 	}
 	for _, revision := range revisions {
-		for _, fixture := range []string{"conformance.star", "conformance.lua"} {
+		for _, fixture := range []string{"conformance.star", "conformance.lua", "mounted/conformance.star", "mounted/conformance.lua"} {
 			t.Run(revision.name+"/"+fixture, func(t *testing.T) {
-				_, server := testkit.ServeHTTP(t, nil, filepath.Join(testdata, fixture))
+				script := filepath.Join(testdata, filepath.Base(fixture))
+				if strings.HasPrefix(fixture, "mounted/") {
+					script = mounting(t, testkit.Binary(t), "serve", script)
+				}
+				_, server := testkit.ServeHTTP(t, nil, script)
 				ctx, cancel := context.WithTimeout(t.Context(), 5*testkit.Patience)
 				defer cancel()
 				results := t.TempDir()

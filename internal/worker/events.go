@@ -9,7 +9,7 @@ import (
 )
 
 func (s *Supervisor) receive(w *instance, f link.Frame) {
-	if f.Kind == link.Loaded || f.Kind == link.Sources {
+	if f.Kind == link.Loaded || f.Kind == link.Sources || f.Kind == link.Relisted {
 		s.receiveReport(w, f)
 		return
 	}

@@ -3,6 +3,7 @@
 package elsewhere
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ type choice struct {
 
 func (ch choice) check() error {
 	if ch.Include != nil && len(ch.Include) == 0 {
-		return fmt.Errorf("include: the list is empty, so nothing would be served\nleave it out to serve everything")
+		return errors.New("include: the list is empty, so nothing would be served\nleave it out to serve everything")
 	}
 	if openapi.Identifier(ch.Prefix, "-") != ch.Prefix || len(ch.Prefix) > 32 {
 		return fmt.Errorf("prefix: want at most 32 letters, digits, _ and -, got %.80q", ch.Prefix)

@@ -149,7 +149,7 @@ func (m *mount) declare(lists *backend.Catalog, chooser *chooser) *registry.Decl
 		if takes("resource", resource.URI, resource.Name) {
 			resource.Name, resource.Scopes, resource.At = m.Prefix+resource.Name, m.Scopes, m.at
 			r := &registry.Resource{Resource: resource, Handler: m.handler(resource.URI)}
-			if resource.Variables != nil {
+			if len(resource.Variables) > 0 {
 				r.Template, _ = uritemplate.New(resource.URI) // that is where the variables came from
 			}
 			d.Resources = append(d.Resources, r)

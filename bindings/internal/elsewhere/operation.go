@@ -34,10 +34,7 @@ type operation struct {
 }
 
 func (o *operation) run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
-	o.compile.Do(func() {
-		doc, _ := builtin.AsDict(value.JSON(o.Allowed)) // we wrote it
-		o.input, o.compileErr = schema.Compile(doc)
-	})
+	o.compile.Do(func() { o.input, o.compileErr = schema.Compile(o.Rules()) })
 	if o.compileErr != nil {
 		return backend.Outcome{}, fmt.Errorf("the schema of %s: %w", o.label, o.compileErr)
 	}

@@ -173,7 +173,7 @@ func (w *watcher) passOn(c *client.Client, news []string) {
 // watchedURIs are subscribed to up front, since our own clients' subscriptions end at the protocol side.
 func (w *watcher) watchedURIs() (uris []string) {
 	for _, r := range w.lists.Load().Resources {
-		if r.Variables == nil && len(uris) < limits.UpstreamSubscriptions {
+		if len(r.Variables) == 0 && len(uris) < limits.UpstreamSubscriptions {
 			uris = append(uris, r.URI)
 		}
 	}

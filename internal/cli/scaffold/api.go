@@ -100,7 +100,11 @@ func decodeYAML(ctx context.Context, text string) (value.Value, error) {
 		return nil, err
 	}
 	defer c.End()
-	return builtin.FindFunc(bindings.Modules(), "yaml", "decode").Invoke(c, "YAML", nil, builtin.Args{Positional: []value.Value{value.String(text)}})
+	decoded, err := builtin.FindFunc(bindings.Modules(), "yaml", "decode").Invoke(c, "YAML", nil, builtin.Args{Positional: []value.Value{value.String(text)}})
+	if err != nil {
+		return nil, err
+	}
+	return value.Plain(decoded)
 }
 
 // fromScript returns a location as it is reached from the script's folder.

@@ -99,6 +99,9 @@ func (b *builder) addBody(mediaType string, body, schema, encodings value.Dict) 
 	b.tool.mediaType = mediaType
 	b.tool.needsBody = isTrue(body.Get("required")) || len(required) > 0 && b.Method != http.MethodGet && b.Method != http.MethodDelete && body.Get("required") == nil
 	if isObject && hasFields(mediaType) {
+		if note := sets(alternatives(schema)); note != "" {
+			b.note = "The body has several forms. " + note
+		}
 		for _, p := range properties {
 			encoding := members(encodings.Get(p.Key))
 			a := argument{wireName: p.Key, in: inField}

@@ -1,7 +1,9 @@
 package openapi
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
@@ -72,6 +74,43 @@ func (f *flattener) addChoices(out *value.Dict, given value.List) {
 	}
 }
 
+// nameKinds tells the values of a discriminator, which were the names of the
+// alternatives. They are not an enum, since documents often get them wrong.
+func nameKinds(out *value.Dict, discriminator value.Dict, choices value.List) {
+	name, kinds := scalar(discriminator.Get("propertyName")), members(discriminator.Get("mapping")).Keys()
+	if len(kinds) == 0 {
+		for _, choice := range choices {
+			if ref := scalar(members(choice).Get("$ref")); ref != "" {
+				kinds = append(kinds, path.Base(ref))
+			}
+		}
+	}
+	if name == "" || len(kinds) == 0 {
+		return
+	}
+	for _, holder := range append(alternatives(*out), *out) {
+		properties := members(holder.Get("properties"))
+		if property := slices.Clone(members(properties.Get(name))); property != nil && property.Get("enum") == nil {
+			describe(&property, strings.TrimSpace("One of: "+strings.Join(kinds, ", ")+". "+scalar(property.Get("description"))))
+			properties.Set(name, property) // in place, since the name is there
+		}
+	}
+}
+
+// sets words which properties go together, for alternatives that were made one object.
+func sets(choices []value.Dict) string {
+	var all []string
+	for _, choice := range choices {
+		if names := members(choice.Get("properties")).Keys(); len(names) > 0 {
+			all = append(all, "("+strings.Join(names, ", ")+")")
+		}
+	}
+	if all = unique(all); len(all) < 2 {
+		return ""
+	}
+	return "Its properties come from one of these sets: " + strings.Join(all, ", ") + "."
+}
+
 // asObject returns a flattened body's properties, if they can stand for it. Of
 // alternatives that are all objects it takes every property, and requires those that all do.
 func asObject(body value.Dict) (properties value.Dict, required []string, ok bool) {
@@ -127,33 +166,37 @@ func eitherOptions(first, second value.List) value.List {
 // tidy drops, at every level, the names in "required" that no property has, which
 // some hosts refuse. They are left by a read-only property in another part of an allOf.
 func tidy(schema value.Dict) value.Dict {
-	out := make(value.Dict, 0, len(schema))
-	for _, f := range schema {
+	out, properties := without(schema, "readOnly"), members(schema.Get("properties"))
+	names := slices.DeleteFunc(scalars(schema.Get("required")), func(name string) bool { return properties.Get(name) == nil })
+	if len(names) == 0 {
+		out = without(out, "required")
+	} else {
+		out.Set("required", value.Strings(names))
+	}
+	return withChildren(out, tidy)
+}
+
+// withChildren replaces each schema that a flattened one holds directly.
+func withChildren(schema value.Dict, change func(value.Dict) value.Dict) value.Dict {
+	for i, f := range schema {
 		switch f.Key {
-		case "required":
-			properties := members(schema.Get("properties"))
-			names := slices.DeleteFunc(scalars(f.Value), func(name string) bool { return properties.Get(name) == nil })
-			if f.Value = value.Strings(names); len(names) == 0 {
-				continue
-			}
-		case "readOnly":
-			continue
 		case "items", "additionalProperties":
-			f.Value = tidy(members(f.Value))
+			if child, isSchema := f.Value.(value.Dict); isSchema {
+				schema[i].Value = change(child)
+			}
 		case "anyOf":
 			choices := slices.Clone(items(f.Value))
-			for i := range choices {
-				choices[i] = tidy(members(choices[i]))
+			for j := range choices {
+				choices[j] = change(members(choices[j]))
 			}
-			f.Value = choices
+			schema[i].Value = choices
 		case "properties":
 			properties := slices.Clone(members(f.Value))
-			for i := range properties {
-				properties[i].Value = tidy(members(properties[i].Value))
+			for j := range properties {
+				properties[j].Value = change(members(properties[j].Value))
 			}
-			f.Value = properties
+			schema[i].Value = properties
 		}
-		out = append(out, f)
 	}
-	return out
+	return schema
 }

@@ -28,7 +28,11 @@ func forHosts(schema value.Dict) value.Dict {
 	}
 	if shown >= 0 {
 		kind := types[shown]
-		merge(&out, union(slices.DeleteFunc(choices, func(choice value.Dict) bool { return !hasType(choice, kind) })))
+		choices = slices.DeleteFunc(choices, func(choice value.Dict) bool { return !hasType(choice, kind) })
+		merge(&out, union(choices))
+		if note := sets(choices); note != "" {
+			describe(&out, scalar(out.Get("description"))+" "+note)
+		}
 		out.Set("type", value.String(kind))
 		if others := slices.Delete(types, shown, shown+1); len(others) > 0 {
 			out.Set("description", value.String(strings.TrimSpace(scalar(out.Get("description"))+" (May also be "+strings.Join(others, " or ")+".)")))

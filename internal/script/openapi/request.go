@@ -25,12 +25,12 @@ type field struct {
 	value value.Value
 }
 
-// Request returns the request for arguments that fit Allowed. Its URL is
+// Request returns the request for arguments that fit the Rules. Its URL is
 // a path and a query, under the API's base. An error is about an argument.
 func (t *Tool) Request(ctx context.Context, arguments value.Dict) (*http.Request, error) {
 	var inPath, body []field
 	var query, cookies []string
-	header := http.Header{"Accept": {"application/json, */*;q=0.8"}}
+	header := http.Header{"Accept": {cmp.Or(t.accept, "application/json, */*;q=0.8")}}
 	for _, a := range t.arguments {
 		v := arguments.Get(a.name)
 		if v == nil || v.Kind() == value.KindNull && (a.in != inField && a.in != inBody || !IsJSON(t.mediaType)) && a.in != "path" {

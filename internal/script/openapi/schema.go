@@ -2,6 +2,7 @@ package openapi
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -39,7 +40,11 @@ func (f *flattener) schema(v value.Value) value.Dict {
 		for _, part := range items(given.Get("allOf")) {
 			merge(&out, f.schema(part))
 		}
-		f.addChoices(&out, append(items(given.Get("oneOf")), items(given.Get("anyOf"))...))
+		choices := slices.Concat(items(given.Get("oneOf")), items(given.Get("anyOf")))
+		f.addChoices(&out, choices)
+		nameKinds(&out, members(given.Get("discriminator")), choices)
+	} else {
+		describe(&out, strings.TrimSpace(scalar(out.Get("description"))+" (A "+path.Base(ref)+", like the one that holds it.)"))
 	}
 	if isTrue(given.Get("nullable")) || isTrue(given.Get("x-nullable")) {
 		allowNull(&out)
@@ -70,12 +75,17 @@ func ownKeywords(given value.Dict) value.Dict {
 			if value.IsNumber(plain(f.Value)) && asJSON(f.Value) != "" {
 				out.Set(boundName(f.Key, given), plain(f.Value))
 			}
+		case "multipleOf": // a fraction would refuse what is only rounded
+			if step, ok := plain(f.Value).(value.Int); ok && step > 0 {
+				out.Set(f.Key, step)
+			}
 		case "pattern":
 			if _, err := regexp.Compile(scalar(f.Value)); err == nil {
 				out.Set(f.Key, value.String(scalar(f.Value)))
 			}
 		case "format":
-			if format := scalar(f.Value); slices.Contains([]string{"date-time", "date", "time", "duration", "email", "uuid", "uri"}, format) {
+			format := strings.Replace(scalar(f.Value), "url", "uri", 1)
+			if slices.Contains([]string{"date-time", "date", "time", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri"}, format) {
 				out.Set(f.Key, value.String(format))
 			}
 		case "readOnly":
@@ -157,7 +167,8 @@ func setEnum(out *value.Dict, options value.List) {
 		if option = plain(option); out.Get("type") == value.String("string") && scalar(option) != "" {
 			option = value.String(scalar(option))
 		}
-		if asJSON(option) != "" {
+		isStray := option.Kind() == value.KindString && out.Get("type") != nil && !hasType(*out, "string")
+		if asJSON(option) != "" && !isStray {
 			kept = append(kept, option)
 		}
 	}

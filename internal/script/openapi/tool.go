@@ -17,14 +17,26 @@ import (
 // A Tool is an operation that is ready to call. It holds nothing of its Document,
 // and is safe for concurrent use.
 type Tool struct {
-	// InputSchema is for hosts. Allowed is what arguments are checked against, and
-	// also has the alternatives that some hosts would refuse.
-	InputSchema, Allowed []byte
+	InputSchema []byte // for hosts
 
+	rules        []byte
+	accept       string // if the document has a header for it
 	method, path string
 	arguments    []argument
 	mediaType    string // of the body; "" when there is none
 	needsBody    bool
+}
+
+// Rules returns the schema that arguments are checked against. It also has the
+// alternatives that some hosts would refuse to see.
+func (t *Tool) Rules() value.Dict { return keepIntegers(members(plain(value.JSON(t.rules)))) }
+
+// keepIntegers stops the check from turning a number such as 10 into 10.0.
+func keepIntegers(schema value.Dict) value.Dict {
+	if hasType(schema, "number") {
+		setTypes(&schema, append(typesOf(schema), "integer"))
+	}
+	return withChildren(schema, keepIntegers)
 }
 
 // The places of an argument, besides those of parameters: "path", "query", "header" and "cookie".
@@ -76,6 +88,7 @@ type builder struct {
 	properties value.Dict
 	required   []string
 	taken      map[string]bool
+	note       string // about the arguments together
 }
 
 func (b *builder) build() (err error) {
@@ -111,12 +124,13 @@ func (b *builder) build() (err error) {
 		input.Set("required", value.Strings(b.required))
 	}
 	input.Set("additionalProperties", value.Bool(false))
-	if b.tool.Allowed, err = value.AppendJSON(nil, input); err != nil {
+	describe(&input, b.note)
+	if b.tool.rules, err = value.AppendJSON(nil, input); err != nil {
 		return err
 	}
 	b.tool.InputSchema, err = value.AppendJSON(nil, forHosts(input))
-	if bytes.Equal(b.tool.Allowed, b.tool.InputSchema) {
-		b.tool.Allowed = b.tool.InputSchema // to keep one copy
+	if bytes.Equal(b.tool.rules, b.tool.InputSchema) {
+		b.tool.rules = b.tool.InputSchema // to keep one copy
 	}
 	return err
 }
@@ -141,6 +155,12 @@ func (b *builder) parameters() (all []value.Dict, err error) {
 func (b *builder) addParameter(p value.Dict) error {
 	a := argument{wireName: scalar(p.Get("name")), in: scalar(p.Get("in"))}
 	switch {
+	case a.in == "header" && strings.EqualFold(a.wireName, "accept"):
+		options := append(scalars(p.Get("enum")), scalars(b.schema(p.Get("schema")).Get("enum"))...)
+		if options != nil && httpguts.ValidHeaderFieldValue(easiest(options)) {
+			b.tool.accept = easiest(options)
+		}
+		return nil
 	case b.isReserved(a.in, a.wireName), a.in == "path" && !strings.Contains(b.tool.path, "{"+a.wireName+"}"):
 		return nil
 	case a.wireName == "", (a.in == "header" || a.in == "cookie") && !httpguts.ValidHeaderFieldName(a.wireName):
@@ -173,7 +193,7 @@ func described(schema, holder value.Dict) value.Dict {
 
 // isReserved reports whether a parameter is a credential, or belongs to HTTP itself.
 func (b *builder) isReserved(in, name string) bool {
-	ofHTTP := []string{"accept", "accept-encoding", "authorization", "connection", "content-length", "content-type", "cookie", "host", "proxy-authorization", "transfer-encoding", "upgrade"}
+	ofHTTP := []string{"accept-encoding", "authorization", "connection", "content-length", "content-type", "cookie", "host", "proxy-authorization", "transfer-encoding", "upgrade"}
 	return in == "header" && slices.Contains(ofHTTP, strings.ToLower(name)) || b.supplied(in, name) ||
 		slices.ContainsFunc(b.schemes, func(s Scheme) bool { return s.Kind == in && strings.EqualFold(s.Parameter, name) })
 }
