@@ -23,12 +23,13 @@ import (
 // A file is a compiled source, with what the compiler does not keep.
 type file struct {
 	script.File
-	doc       string
-	functions map[syntax.Position]*pysrc.Function
-	types     map[syntax.Position]map[string]*record.Source
-	names     []string // of the globals, in source order
-	code      *starlark.Program
-	globals   starlark.StringDict // once the top level has run
+	doc         string
+	functions   map[syntax.Position]*pysrc.Function
+	types       map[syntax.Position]map[string]*record.Source
+	lambdaLines map[int]bool
+	names       []string // of the globals, in source order
+	code        *starlark.Program
+	globals     starlark.StringDict // once the top level has run
 }
 
 func dialect() *syntax.FileOptions {
@@ -38,7 +39,7 @@ func dialect() *syntax.FileOptions {
 // compile returns every error, in order, and the uses of modules' members.
 func compile(source script.File, names *scope) (*file, []lower.Member, []*builtin.Error) {
 	parsed := pysrc.Parse(source.Name, source.Text)
-	f := &file{File: source, doc: fileDoc(parsed, source.Text), functions: parsed.Functions}
+	f := &file{File: source, doc: fileDoc(parsed, source.Text), functions: parsed.Functions, lambdaLines: parsed.LambdaLines}
 	lowered := lower.Lower(parsed, source.Text, names)
 	f.types = lowered.Types
 	tree := &syntax.File{Path: source.Name, Stmts: lowered.Stmts, Options: dialect()}

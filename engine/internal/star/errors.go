@@ -99,7 +99,7 @@ func (t *thread) explain(eval *starlark.EvalError) *builtin.Error {
 			e.Message = withAdvice(e.Message, t.program.advice(e.Message))
 		}
 	}
-	frames := scriptFrames(eval)
+	frames := t.program.scriptFrames(eval)
 	if e.At.File == "" && len(frames) > 0 {
 		e.At = positionOf(frames.At(0).Pos)
 	}
@@ -121,14 +121,14 @@ func (p *program) advice(message string) string {
 }
 
 // scriptFrames returns the places in scripts that led to an error.
-func scriptFrames(eval *starlark.EvalError) starlark.CallStack {
+func (p *program) scriptFrames(eval *starlark.EvalError) starlark.CallStack {
 	var frames starlark.CallStack
-	for i, frame := range eval.CallStack {
+	for _, frame := range eval.CallStack {
 		switch {
 		case frame.Pos.Line == 0:
 		case frame.Name == lower.TryBlock && frames != nil: // it is part of the function that has the try
 			frames[len(frames)-1].Pos = frame.Pos
-		case i > 0 && eval.CallStack[i-1].Name == intrinsic.GeneratorFrame:
+		case frame.Name == "lambda" && !p.hasLambdaAt(frame.Pos):
 			frames = append(frames, starlark.CallFrame{Name: "<genexpr>", Pos: frame.Pos})
 		default:
 			frames = append(frames, frame)
@@ -138,6 +138,11 @@ func scriptFrames(eval *starlark.EvalError) starlark.CallStack {
 		frames.Pop() // wrong arguments are the caller's fault
 	}
 	return frames
+}
+
+// hasLambdaAt tells a lambda of the script's from one that a generator expression became.
+func (p *program) hasLambdaAt(pos syntax.Position) bool {
+	return slices.ContainsFunc(p.files, func(f *file) bool { return f.Name == pos.Filename() && f.lambdaLines[int(pos.Line)] })
 }
 
 func traceback(frames starlark.CallStack) string {

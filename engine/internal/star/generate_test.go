@@ -71,7 +71,7 @@ var rules = map[byte][]string{
 	's': {
 		"note($A)", "$V = $I", "$V += $I", "$V = $V = $I", "a, b = b, $I", "$V, *ys = $L", "*ys, $V, $V = $L", "a, (b, *ys) = $I, $L", "$V = $V % 4; $V **= 2",
 		"xs = $L", "ys = xs", "xs[$I] = $I", "xs[$I:$I] = $L", "xs[::2] = $L", "del xs[$I]", "del xs[$I:]", "del d[$K]", "d[$K] = $I", "d[$K] += $I",
-		"xs.append($I)", "s = ($S)[:6]", "$V: int = $I", "assert $B", "assert $B, note($I)", "if $B: raise $E($I)", "if $B: raise $E", "if $B: return $A",
+		"xs.append($I)", "t = $I; note(t + $I)", "for u in $Q: note(u)", "s = ($S)[:6]", "$V: int = $I", "assert $B", "assert $B, note($I)", "if $B: raise $E($I)", "if $B: raise $E", "if $B: return $A",
 	},
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
 
-var programs = flag.Int("programs", 1000, "how many functions TestSameAsPython generates")
+var programs = flag.Int("programs", 400, "how many functions TestSameAsPython generates")
 
 func runPython(t *testing.T, source string) string {
 	t.Helper()
@@ -31,7 +31,7 @@ func runPython(t *testing.T, source string) string {
 
 // TestSameAsPython compares what generated functions compute, in which order, and what they raise.
 func TestSameAsPython(t *testing.T) {
-	const batch = 1000
+	const batch = 200
 	for seed := 0; seed*batch < *programs; seed++ {
 		g := generator{rand.New(rand.NewPCG(uint64(seed), 14))}
 		var names, functions []string

@@ -6,21 +6,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 )
 
-// GeneratorFrame names the frame above each step of a generator, which tells that step from a script's lambda.
-const GeneratorFrame = "<generator>"
-
 type skip struct{ unseen }
-
-type generatorStep struct {
-	unseen
-	fn starlark.Value
-}
-
-func (s *generatorStep) Name() string { return GeneratorFrame }
-
-func (s *generatorStep) CallInternal(t *starlark.Thread, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
-	return pyval.Call(t, s.fn, args, nil)
-}
 
 func generator(nested bool) function {
 	return func(t *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
@@ -28,7 +14,7 @@ func generator(nested bool) function {
 		if err != nil {
 			return nil, err
 		}
-		step, argument := &generatorStep{fn: args[1]}, make(starlark.Tuple, 1)
+		step, argument := args[1], make(starlark.Tuple, 1)
 		var inner *pyval.Iterator
 		return pyval.NewIterator(t, "generator", func(t *starlark.Thread) (v starlark.Value, err error) {
 			for {
@@ -40,7 +26,7 @@ func generator(nested bool) function {
 				if argument[0], err = items.Next(t); argument[0] == nil || err != nil {
 					return nil, err
 				}
-				if v, err = starlark.Call(t, step, argument, nil); err != nil {
+				if v, err = pyval.Call(t, step, argument, nil); err != nil {
 					return nil, err
 				}
 				if _, skipped := v.(skip); !skipped && !nested {

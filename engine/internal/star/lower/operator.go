@@ -133,11 +133,12 @@ func (l *lowerer) comparison(x *syntax.BinaryExpr) syntax.Expr {
 	case l.testsType(x):
 		result = call(pos, intrinsic.TypeIs, l.expr(x.X.(*syntax.CallExpr).Args[0]), l.expr(x.Y))
 	case op != syntax.IS && op != pysrc.IsNot:
-		if x.X, x.Y = l.expr(x.X), l.expr(x.Y); l.comparesLoosely && (op == syntax.EQL || op == syntax.NEQ) {
+		loosely := l.comparesLoosely && (op == syntax.EQL || op == syntax.NEQ) && !l.isScalar(x.X) && !l.isScalar(x.Y)
+		if x.X, x.Y = l.expr(x.X), l.expr(x.Y); loosely {
 			return call(pos, intrinsic.Compare, integer(pos, int(op)), x.X, x.Y)
 		}
 		return x
-	case l.builtinName(x.Y) == "None":
+	case l.isSingleton(x.Y):
 		result = binary(pos, l.expr(x.X), syntax.EQL, x.Y)
 	default:
 		result = call(pos, intrinsic.Is, l.expr(x.X), l.expr(x.Y))
@@ -146,6 +147,24 @@ func (l *lowerer) comparison(x *syntax.BinaryExpr) syntax.Expr {
 		return not(pos, result)
 	}
 	return result
+}
+
+func (l *lowerer) isSingleton(x syntax.Expr) bool {
+	name := l.builtinName(x)
+	return name == "None" || name == "True" || name == "False"
+}
+
+// isScalar reports whether the source shows that x is no container.
+func (l *lowerer) isScalar(x syntax.Expr) bool {
+	switch x := pysrc.Unparen(x).(type) {
+	case *syntax.Literal, *pysrc.FString:
+		return true
+	case *syntax.UnaryExpr:
+		return l.isScalar(x.X)
+	case *syntax.BinaryExpr:
+		return x.Op == syntax.PERCENT || x.Op == syntax.SLASHSLASH
+	}
+	return l.isSingleton(x) || l.calledName(x) == "len"
 }
 
 // testsType reports whether x compares type(v), which is a string, with classes.

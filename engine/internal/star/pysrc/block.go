@@ -41,6 +41,9 @@ func (p *parser) conditional() syntax.Stmt {
 }
 
 func (p *parser) loop() (s syntax.Stmt) {
+	scope := p.scope
+	scope.loops++
+	defer func() { scope.loops-- }()
 	if p.at("while") {
 		s = &syntax.WhileStmt{While: p.next(), Cond: p.namedTest(), Body: p.block()}
 	} else {
@@ -60,9 +63,9 @@ func (p *parser) loopVariables() syntax.Expr {
 }
 
 func (p *parser) try() syntax.Stmt {
-	count := len(p.scope.bindings)
+	guard := p.startGuard()
 	s := &Try{place: p.here(), Body: p.block()}
-	p.scope.boxSince(count)
+	p.endGuard(guard)
 	for p.at("except") {
 		h := Handler{Pos: p.next()}
 		if !p.at(":") {
@@ -78,7 +81,7 @@ func (p *parser) try() syntax.Stmt {
 		s.Else = p.clause("else")
 	}
 	if p.at("finally") {
-		p.scope.boxSince(count)
+		p.endGuard(guard)
 		s.Finally = p.clause("finally")
 	} else if s.Handlers == nil {
 		p.fail(s.TokenPos, "syntax error: this try has no except and no finally", "")
@@ -92,7 +95,7 @@ func (p *parser) with() syntax.Stmt {
 	if bracketed {
 		p.next()
 	}
-	count := -1
+	var guards []guarded
 	var nested []*With
 	for more := true; more && !(bracketed && p.at(")") && nested != nil); more = p.accept(",") {
 		s := &With{place: start, Manager: p.test()}
@@ -100,9 +103,7 @@ func (p *parser) with() syntax.Stmt {
 			s.Target = p.postfix()
 			p.scope.bind(s.Target)
 		}
-		if nested == nil {
-			count = len(p.scope.bindings)
-		} else {
+		if guards = append(guards, p.startGuard()); nested != nil {
 			nested[len(nested)-1].Body = []syntax.Stmt{s}
 		}
 		nested = append(nested, s)
@@ -111,7 +112,9 @@ func (p *parser) with() syntax.Stmt {
 		p.expect(")")
 	}
 	nested[len(nested)-1].Body = p.block()
-	p.scope.boxSince(count)
+	for _, guard := range guards {
+		p.endGuard(guard)
+	}
 	return nested[0]
 }
 

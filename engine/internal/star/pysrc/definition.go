@@ -32,6 +32,9 @@ func (p *parser) lambda(body func() syntax.Expr) syntax.Expr {
 	x := &syntax.LambdaExpr{Lambda: p.next(), Params: p.parameters(fn, ":")}
 	p.expect(":")
 	p.inFunction(x.Lambda, fn, x.Params, func() { x.Body = body() })
+	for line := fn.FirstLine; line <= fn.LastLine; line++ {
+		p.file.LambdaLines[line] = true
+	}
 	return x
 }
 
@@ -40,7 +43,9 @@ func (p *parser) inFunction(pos syntax.Position, fn *Function, params []syntax.E
 	for _, param := range params {
 		fn.Scope.bind(param)
 	}
+	start := p.index
 	parseBody()
+	p.boxGuarded(start, params)
 	p.scope, fn.LastLine = fn.Scope.parent, p.lastLine()
 	p.file.Functions[pos] = fn
 }

@@ -33,7 +33,7 @@ func newParser(filename, src string, line, col int32) *parser {
 	p := &parser{src: src, filename: &filename, tokens: tokenize(src, syntax.Position{Line: line, Col: col})}
 	p.file = &File{
 		Scope: p.openScope(), Functions: map[syntax.Position]*Function{},
-		Imports: map[string]string{}, Templates: map[string]bool{}, Doubtful: map[string]bool{},
+		Imports: map[string]string{}, Templates: map[string]bool{}, Doubtful: map[string]bool{}, LambdaLines: map[int]bool{},
 	}
 	p.seek(0)
 	return p
@@ -44,6 +44,7 @@ func Parse(filename, src string) *File {
 	p := newParser(filename, src, 1, 1)
 	p.findSoftKeywords()
 	p.file.Stmts = p.statements(endOfFile)
+	p.boxGuarded(0, nil)
 	p.settleNonlocals()
 	return p.file
 }

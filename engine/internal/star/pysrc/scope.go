@@ -15,6 +15,51 @@ type Scope struct {
 	parent    *Scope
 	bindings  []string // one for each place that sets a variable, in order
 	nonlocals []*syntax.Ident
+	guarded   []guarded
+	loops     int // how many are around the statement being parsed
+}
+
+// A guarded is code that becomes a function of its own, as a try block does.
+type guarded struct {
+	firstToken, endToken     int
+	firstBinding, endBinding int
+	repeats                  bool
+}
+
+// startGuard notes where guarded code starts.
+func (p *parser) startGuard() guarded {
+	return guarded{firstToken: p.index, firstBinding: len(p.scope.bindings), repeats: p.scope.loops > 0}
+}
+
+func (p *parser) endGuard(g guarded) {
+	g.endToken, g.endBinding = p.index, len(p.scope.bindings)
+	p.scope.guarded = append(p.scope.guarded, g)
+}
+
+// boxGuarded boxes what guarded code sets, in a scope that has just ended. A
+// variable that nothing else mentions is left to that code, which is quicker.
+func (p *parser) boxGuarded(firstToken int, params []syntax.Expr) {
+	s := p.scope
+	if s.guarded == nil {
+		return
+	}
+	first, last := map[string]int{}, map[string]int{}
+	EachName(&syntax.TupleExpr{List: params}, func(id *syntax.Ident) { first[id.Name] = -1 })
+	for i := firstToken; i < p.index; i++ {
+		if t := p.tokens[i]; t.kind == name {
+			if _, seen := first[t.text]; !seen {
+				first[t.text] = i
+			}
+			last[t.text] = i
+		}
+	}
+	for _, g := range s.guarded {
+		for _, name := range s.bindings[g.firstBinding:g.endBinding] {
+			if s.parent == nil || g.repeats || first[name] < g.firstToken || last[name] >= g.endToken {
+				s.Boxed[name] = true
+			}
+		}
+	}
 }
 
 func (p *parser) openScope() *Scope {
@@ -32,17 +77,8 @@ func (s *Scope) bind(target syntax.Expr) {
 	})
 }
 
-// boxSince boxes the variables that were set after the first count bindings.
-func (s *Scope) boxSince(count int) {
-	for _, name := range s.bindings[count:] {
-		s.Boxed[name] = true
-	}
-}
-
 func (s *Scope) bindBoxed(target syntax.Expr) {
-	count := len(s.bindings)
-	s.bind(target)
-	s.boxSince(count)
+	EachName(target, func(id *syntax.Ident) { s.Boxed[id.Name] = true })
 }
 
 // EachName visits the variables in the target of an assignment, or in a parameter.

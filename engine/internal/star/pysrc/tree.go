@@ -21,12 +21,13 @@ const Ellipsis = "..."
 
 // A File is a parsed source.
 type File struct {
-	Stmts     []syntax.Stmt
-	Scope     *Scope
-	Functions map[syntax.Position]*Function // by where def or lambda stands
-	Imports   map[string]string             // the dotted name that each imported name stands for
-	Templates map[string]bool               // the names that are somewhere given a string with a %
-	Errors    []Error                       // a statement with an error is not in the tree
+	Stmts       []syntax.Stmt
+	Scope       *Scope
+	Functions   map[syntax.Position]*Function // by where def or lambda stands
+	LambdaLines map[int]bool                  // the lines that hold a part of a lambda
+	Imports     map[string]string             // the dotted name that each imported name stands for
+	Templates   map[string]bool               // the names that are somewhere given a string with a %
+	Errors      []Error                       // a statement with an error is not in the tree
 	// Doubtful are the names in those statements, any of which may be defined there.
 	Doubtful map[string]bool
 }

@@ -172,3 +172,28 @@ def test_enums():
     assert Unit.FOOT == "ft" and Unit("m").name == "METRE" and [u.value for u in Unit] == ["m", "ft"] and isinstance(Unit.FOOT, Unit)
     assert Level.HIGH > Level.LOW + 1 and Level(20).name == "HIGH"
     assert [raised(lambda: Color(3)), raised(lambda: Color["BLUE"])] == ["ValueError", "KeyError"]
+
+def test_variables_of_a_try_block():
+    def run(given, step=1):
+        for n in range(3):
+            try:
+                if n:
+                    kept += step
+                    given.append(kept)
+                else:
+                    kept = 10
+            finally:
+                pass
+        try:
+            step = step + 1
+            own = [step]
+            given += own
+        except KeyError:
+            pass
+        try:
+            late = 1
+            raise KeyError
+        except KeyError:
+            return given + [late]
+
+    assert run([]) == [11, 12, 2, 1]
