@@ -48,7 +48,7 @@ var rules = map[byte][]string{
 	'I': {
 		"$V", "$N", "note($I)", "($I + $I)", "($I - $I)", "($I * $I % 50)", "($I // $I)", "($I % $I)", "($I % 5) ** 2", "-2 ** ($I % 3)",
 		"xs[$I]", "d[$K]", "d.get($K, $I)", "len($L)", "len($S)", "int($S)", "($V := $I)", "($I if $B else $I)", "($I or $I)", "($I and $I)",
-		"sum($G)", "max($G, default=$N)", "min([*$L])", "next($G)", "next($G, $I)", "(lambda n, m=$N: n + m + $V)($I)", "(($I < $I) + $I)",
+		"sum($G)", "max($G, default=$N)", "min([*$L])", "next($G)", "next($G, $I)", "next($G, 9)", "min($G)", "len(set($G))", "(lambda n, m=$N: n + m + $V)($I)", "(($I < $I) + $I)",
 		"len({$I, $I, *$L})", "xs.pop()", "xs.index($I)",
 	},
 	'B': {

@@ -161,14 +161,14 @@ func TestTracebacksShowOnlyTheScript(t *testing.T) {
 def f():
     try:
         try:
-            return sum(half(n) for n in [0])
+            return len(dict(half(n) for n in [0]))
         except KeyError:
             pass
     finally:
         pass
 `))
 	const want = "t.star:1:23: floored division by zero\nTraceback (most recent call last):\n" +
-		"  t.star:5:23: in f\n  t.star:5:28: in <genexpr>\n  t.star:1:23: in half"
+		"  t.star:5:28: in f\n  t.star:5:33: in <genexpr>\n  t.star:1:23: in half"
 	if got := describe(err); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

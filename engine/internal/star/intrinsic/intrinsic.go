@@ -40,12 +40,17 @@ const (
 	GenerateNested = "<generate nested>" // (iterable, fn) gives the items of that
 	Skip           = "<skip>"            // what fn makes of an item that is left out
 
+	Sink  = "<sink>"  // (builtin's name)
+	Drain = "<drain>" // (sink, list[, default]) is that builtin's result
+
+	Square = "<square>" // [x]
+
 	Binary      = "<binary>"      // (operator, x, y)
 	Compare     = "<compare>"     // (operator, x, y)
 	Is          = "<is>"          // (x, y)
 	TypeIs      = "<type is>"     // (x, class or classes)
 	Format      = "<format>"      // (x, conversion, spec)
-	Concatenate = "<concatenate>" // (values)
+	Concatenate = "<concatenate>" // (value…)
 
 	Class = "<class>" // as record.NewClass
 )
@@ -57,6 +62,8 @@ func Lookup(name string) starlark.Value {
 	switch name {
 	case None:
 		return starlark.None
+	case Square:
+		return square{}
 	case Skip:
 		return skip{}
 	case pysrc.Ellipsis:
@@ -68,9 +75,31 @@ func Lookup(name string) starlark.Value {
 	if run == nil {
 		return nil
 	}
+	if IsIndexed(name) {
+		return &indexed{run: run}
+	}
 	return starlark.NewBuiltin(name, func(t *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
 		return run(t, args)
 	})
+}
+
+// IsIndexed reports whether a function takes its arguments as name[a, b], which is quicker than a call but gives it no thread.
+func IsIndexed(name string) bool {
+	switch name {
+	case FillBox, Catches, Compare, Is, TypeIs, Format, Concatenate:
+		return true
+	}
+	return false
+}
+
+type indexed struct {
+	unseen
+	run function
+}
+
+func (i *indexed) Get(args starlark.Value) (starlark.Value, bool, error) {
+	v, err := i.run(nil, args.(starlark.Tuple))
+	return v, true, err
 }
 
 func functionNamed(name string) function {
@@ -82,7 +111,7 @@ func functionNamed(name string) function {
 		Try: try, Catches: catches, Rethrow: rethrow, Raise: raise, FailAssert: failAssert, Enter: enter, Exit: exit,
 		Spread: spread, Merge: merger(true), MergeArguments: merger(false), Tuple: makeTuple, Set: makeSet,
 		Unpack: unpack, Slice: newSlice, DelItem: delItem, DelSlice: delSlice,
-		Generate: generator(false), GenerateNested: generator(true),
+		Generate: generator(false), GenerateNested: generator(true), Sink: newSink, Drain: drain,
 		Binary: binary, Compare: compare, Is: is, TypeIs: typeIs, Format: format, Concatenate: concatenate,
 	}[name]
 }

@@ -41,7 +41,7 @@ func format(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 
 func concatenate(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 	texts := make([]string, 0, 8)
-	for _, v := range args[0].(starlark.Tuple) {
+	for _, v := range args {
 		if text, ok := v.(starlark.String); ok {
 			texts = append(texts, string(text))
 			continue
@@ -53,4 +53,17 @@ func concatenate(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error
 		texts = append(texts, text)
 	}
 	return starlark.String(strings.Join(texts, "")), nil
+}
+
+// A square is x ** 2.
+type square struct{ unseen }
+
+func (square) Get(x starlark.Value) (starlark.Value, bool, error) {
+	if n, ok := x.(starlark.Int); ok {
+		if _, isSmall := n.Int64(); isSmall {
+			return n.Mul(n), true, nil
+		}
+	}
+	v, err := pylib.Binary(nil, syntax.STARSTAR, x, starlark.MakeInt(2))
+	return v, true, err
 }

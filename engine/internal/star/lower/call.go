@@ -10,7 +10,11 @@ import (
 )
 
 func (l *lowerer) call(x *syntax.CallExpr) syntax.Expr {
-	switch l.calledName(x) {
+	name := l.calledName(x)
+	if items, fallback := consumed(name, x.Args); items != nil {
+		return l.sink(x.Lparen, name, items, fallback)
+	}
+	switch name {
 	case "list", "tuple", "sorted", ".join": // they keep every item, so a list costs no more, and is quicker
 		if len(x.Args) > 0 {
 			if g, ok := x.Args[0].(*pysrc.Generator); ok {
@@ -30,6 +34,28 @@ func (l *lowerer) call(x *syntax.CallExpr) syntax.Expr {
 	}
 	x.Args = l.arguments(x.Lparen, x.Args)
 	return x
+}
+
+// consumed returns the generator and any default in a call that can be a sink, or nil.
+func consumed(builtin string, args []syntax.Expr) (items *syntax.Comprehension, fallback syntax.Expr) {
+	if !intrinsic.HasSink(builtin) || len(args) == 0 {
+		return nil, nil
+	}
+	g, ok := pysrc.Unparen(args[0]).(*pysrc.Generator)
+	switch {
+	case !ok:
+	case len(args) == 1:
+		return g.Comprehension, nil
+	case len(args) == 2 && builtin == "next" && isConstant(args[1]): // it will be computed last
+		return g.Comprehension, args[1]
+	}
+	return nil, nil
+}
+
+func isConstant(x syntax.Expr) bool {
+	id, isName := x.(*syntax.Ident)
+	_, isLiteral := x.(*syntax.Literal)
+	return isLiteral || isName && id.Name == "None"
 }
 
 func unionAsTuple(x syntax.Expr) syntax.Expr {

@@ -34,6 +34,23 @@ func (l *lowerer) comprehension(x *syntax.Comprehension) syntax.Expr {
 	return x
 }
 
+// sink lowers a call of a builtin with a generator to a comprehension that feeds it. fallback may be nil.
+func (l *lowerer) sink(pos syntax.Position, builtin string, x *syntax.Comprehension, fallback syntax.Expr) syntax.Expr {
+	name := l.temp()
+	l.comprehension(x)
+	for _, clause := range x.Clauses {
+		if loop, ok := clause.(*syntax.ForClause); ok && intrinsic.StopsEarly(builtin) {
+			loop.X = index(loop.For, dot(pos, ident(pos, name), "over"), loop.X)
+		}
+	}
+	x.Clauses, x.Body = append(x.Clauses, &syntax.IfClause{If: pos, Cond: index(pos, ident(pos, name), x.Body)}), none(pos)
+	args := []syntax.Expr{ident(pos, name), x}
+	if fallback != nil {
+		args = append(args, l.expr(fallback))
+	}
+	return let(pos, ident(pos, name), apply(pos, l.near(pos, intrinsic.Sink), text(pos, builtin)), apply(pos, l.near(pos, intrinsic.Drain), args...))
+}
+
 func (l *lowerer) loopTarget(vars syntax.Expr, later *[]binding) syntax.Expr {
 	pysrc.EachName(vars, func(id *syntax.Ident) { l.scope.boxed[id.Name] = false })
 	return l.target(vars, later)

@@ -3,6 +3,7 @@ package lower
 import (
 	"slices"
 
+	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
@@ -22,6 +23,9 @@ func (l *lowerer) expr(x syntax.Expr) syntax.Expr {
 		}
 		if l.isBoxed(x.Name) {
 			return l.variable(x)
+		}
+		if l.owner(x.Name) == nil && (starlark.Universe.Has(x.Name) || l.names.IsModule(x.Name) || pylib.Builtin(x.Name) != nil) {
+			return l.near(x.NamePos, x.Name)
 		}
 	case *syntax.ParenExpr:
 		x.X = l.expr(x.X)
@@ -61,6 +65,9 @@ func (l *lowerer) expr(x syntax.Expr) syntax.Expr {
 		}
 		l.exprs(x.List)
 	case *pysrc.Set:
+		if items, ok := x.Expr.(*syntax.Comprehension); ok {
+			return l.sink(items.Lbrack, "set", items, nil)
+		}
 		return call(syntax.Start(x.Expr), intrinsic.Set, l.expr(x.Expr))
 	case *syntax.DictExpr:
 		if slices.ContainsFunc(x.List, isStarred) {
@@ -146,7 +153,7 @@ func (l *lowerer) fString(pos syntax.Position, parts []pysrc.Part) syntax.Expr {
 		case part.Spec == nil && part.Conversion == 0:
 			pieces[i] = l.expr(part.X)
 		default:
-			pieces[i] = call(part.Pos, intrinsic.Format, l.expr(part.X), integer(pos, int(part.Conversion)), l.fString(part.Pos, part.Spec))
+			pieces[i] = l.indexed(part.Pos, intrinsic.Format, l.expr(part.X), integer(pos, int(part.Conversion)), l.fString(part.Pos, part.Spec))
 		}
 	}
 	switch {
@@ -155,5 +162,5 @@ func (l *lowerer) fString(pos syntax.Position, parts []pysrc.Part) syntax.Expr {
 	case len(parts) == 1 && parts[0].X == nil:
 		return pieces[0]
 	}
-	return call(pos, intrinsic.Concatenate, tuple(pos, pieces...))
+	return l.indexed(pos, intrinsic.Concatenate, pieces...)
 }

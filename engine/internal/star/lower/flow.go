@@ -124,7 +124,7 @@ func (l *lowerer) tryExcept(out []syntax.Stmt, s *pysrc.Try) []syntax.Stmt {
 			args = append(args, l.expr(h.Class))
 		}
 		// The class is looked at only if there is an error.
-		clause := &syntax.IfStmt{If: h.Pos, Cond: binary(h.Pos, call(h.Pos, intrinsic.Catches, ident(h.Pos, outcome)), syntax.AND, call(h.Pos, intrinsic.Catches, args...))}
+		clause := &syntax.IfStmt{If: h.Pos, Cond: binary(h.Pos, l.indexed(h.Pos, intrinsic.Catches, ident(h.Pos, outcome)), syntax.AND, l.indexed(h.Pos, intrinsic.Catches, args...))}
 		if h.Name != nil {
 			clause.True = append(clause.True, set(h.Pos, l.variable(h.Name), dot(h.Pos, ident(h.Pos, outcome), "exception")))
 		}

@@ -74,6 +74,9 @@ type lowerer struct {
 	scope  *scope
 	flow   flow
 	temps  int
+
+	prologue []syntax.Stmt
+	isNear   map[string]bool
 	// itemsSet counts, by variable, the assignments to an item of it so far.
 	itemsSet map[string]int
 
@@ -83,7 +86,7 @@ type lowerer struct {
 
 // Lower consumes source, whose text is given too.
 func Lower(source *pysrc.File, text string, names Names) *File {
-	l := &lowerer{source: source, names: names, itemsSet: map[string]int{}, File: File{Types: map[syntax.Position]map[string]*record.Source{}}}
+	l := &lowerer{source: source, names: names, isNear: map[string]bool{}, itemsSet: map[string]int{}, File: File{Types: map[syntax.Position]map[string]*record.Source{}}}
 	l.comparesLoosely = strings.Contains(text, "frozenset(")
 	for _, meaning := range source.Imports {
 		l.comparesLoosely = l.comparesLoosely || strings.HasPrefix(meaning, "collections")
@@ -93,7 +96,8 @@ func Lower(source *pysrc.File, text string, names Names) *File {
 	if len(source.Stmts) > 0 {
 		start := syntax.Start(source.Stmts[0])
 		l.Stmts = l.makeBoxes(start, intrinsic.GlobalBox, func(name string) bool { return names.Declare(name) || starlark.Universe.Has(name) })
-		l.Stmts = l.stmts(l.Stmts, source.Stmts)
+		body := l.stmts(l.Stmts, source.Stmts)
+		l.Stmts = append(l.prologue, body...)
 	}
 	return &l.File
 }
@@ -111,7 +115,22 @@ func (l *lowerer) temp() string {
 // hidden declares v under a name that says all there is to know about it.
 func (l *lowerer) hidden(pos syntax.Position, name string, v starlark.Value) syntax.Expr {
 	l.names.Define("<"+name, v)
-	return ident(pos, "<"+name)
+	return l.near(pos, "<"+name)
+}
+
+// near reads a builtin through a global that is set first of all: the
+// interpreter finds a global by its number, but a builtin by its name.
+func (l *lowerer) near(pos syntax.Position, name string) syntax.Expr {
+	global := "<=" + name
+	if !l.isNear[name] {
+		l.isNear[name], l.prologue = true, append(l.prologue, set(pos, ident(pos, global), ident(pos, name)))
+	}
+	return ident(pos, global)
+}
+
+// indexed calls a function for which intrinsic.IsIndexed holds.
+func (l *lowerer) indexed(pos syntax.Position, name string, args ...syntax.Expr) syntax.Expr {
+	return index(pos, l.near(pos, name), tuple(pos, args...))
 }
 
 // through passes x through a mapping, which costs much less than a call.

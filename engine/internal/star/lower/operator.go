@@ -35,7 +35,7 @@ func (l *lowerer) binary(x *syntax.BinaryExpr) syntax.Expr {
 			l.fail(pos, ":= cannot set "+id.Name+" here", "assign on a line of its own")
 			return l.expr(x.Y)
 		}
-		return call(pos, intrinsic.FillBox, boxOf(id), text(pos, id.Name), l.expr(x.Y))
+		return l.indexed(pos, intrinsic.FillBox, boxOf(id), text(pos, id.Name), l.expr(x.Y))
 	case isComparison(x.Op):
 		return l.comparison(x)
 	case x.Op == syntax.PERCENT && literal != nil && literal.Token == syntax.STRING:
@@ -65,6 +65,9 @@ func (l *lowerer) needsLibrary(op syntax.Token, x, y syntax.Expr) bool {
 }
 
 func (l *lowerer) libraryOperator(pos syntax.Position, x syntax.Expr, op syntax.Token, y syntax.Expr) syntax.Expr {
+	if exponent, ok := y.(*syntax.Literal); ok && op == syntax.STARSTAR && exponent.Value == int64(2) {
+		return index(pos, l.near(pos, intrinsic.Square), x)
+	}
 	return call(pos, intrinsic.Binary, integer(pos, int(op)), x, y)
 }
 
@@ -131,17 +134,17 @@ func (l *lowerer) comparison(x *syntax.BinaryExpr) syntax.Expr {
 	var result syntax.Expr
 	switch {
 	case l.testsType(x):
-		result = call(pos, intrinsic.TypeIs, l.expr(x.X.(*syntax.CallExpr).Args[0]), l.expr(x.Y))
+		result = l.indexed(pos, intrinsic.TypeIs, l.expr(x.X.(*syntax.CallExpr).Args[0]), l.expr(x.Y))
 	case op != syntax.IS && op != pysrc.IsNot:
 		loosely := l.comparesLoosely && (op == syntax.EQL || op == syntax.NEQ) && !l.isScalar(x.X) && !l.isScalar(x.Y)
 		if x.X, x.Y = l.expr(x.X), l.expr(x.Y); loosely {
-			return call(pos, intrinsic.Compare, integer(pos, int(op)), x.X, x.Y)
+			return l.indexed(pos, intrinsic.Compare, integer(pos, int(op)), x.X, x.Y)
 		}
 		return x
 	case l.isSingleton(x.Y):
-		result = binary(pos, l.expr(x.X), syntax.EQL, x.Y)
+		result = binary(pos, l.expr(x.X), syntax.EQL, l.expr(x.Y))
 	default:
-		result = call(pos, intrinsic.Is, l.expr(x.X), l.expr(x.Y))
+		result = l.indexed(pos, intrinsic.Is, l.expr(x.X), l.expr(x.Y))
 	}
 	if op == syntax.NEQ || op == syntax.NOT_IN || op == pysrc.IsNot {
 		return not(pos, result)

@@ -67,6 +67,12 @@ def test_generators_stop_early():
     assert next(n for n in range(1 << 60) if n > 2) == 3
     assert any(n > 2 for n in range(1 << 60)) and not all(n < 2 for n in range(1 << 60))
 
+def test_long_generators():
+    assert [f(n % 40001 for n in range(7, 50000)) for f in (sum, min, max)] == [850004980, 0, 40000]
+    assert [sum(n % 40001 for n in range(7, 50000)), min(-n for n in range(50000)), max(-n for n in range(50000))] == [850004980, -49999, 0]
+    rest = iter([1, 2, 3])
+    assert any(n == 2 for n in rest) and list(rest) == [3]
+
 def test_decorators_apply_from_the_inside():
     def tagged(tag):
         return lambda fn: lambda: tag + fn()
