@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/text/regex"
 )
 
 // A source is all that decides what a pattern compiles to.
@@ -24,7 +25,7 @@ type source struct {
 type pattern struct {
 	re      *regexp.Regexp
 	names   []string     // of the script's groups, from group 0
-	endings bool         // re also has groups named endGroup
+	endings bool         // re also has groups named regex.EndGroup
 	words   *wordMachine // nil unless the pattern has Unicode word boundaries
 }
 
@@ -59,7 +60,7 @@ func (s source) compile() (*pattern, error) {
 	if len(s.text) > limits.PatternBytes {
 		return nil, fmt.Errorf("the pattern is longer than the limit of %d bytes", limits.PatternBytes)
 	}
-	expr, flags, err := translate(s.text, s.flags)
+	expr, flags, err := regex.ForRE2(s.text, s.flags)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +77,9 @@ func (s source) compile() (*pattern, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	names := slices.DeleteFunc(slices.Clone(re.SubexpNames()), func(name string) bool { return name == endGroup })
+	names := slices.DeleteFunc(slices.Clone(re.SubexpNames()), func(name string) bool { return name == regex.EndGroup })
 	p := &pattern{re: re, names: names, endings: len(names) <= re.NumSubexp()}
-	if flags&ascii == 0 && strings.Contains(strings.ToLower(expr), `\b`) {
+	if flags&regex.ASCII == 0 && strings.Contains(strings.ToLower(expr), `\b`) {
 		p.words = newWordMachine(re.String(), re.NumSubexp())
 	}
 	return p, nil
@@ -123,7 +124,7 @@ func (p *pattern) find(c *builtin.Call, text string, n int) ([]match, error) {
 func (p *pattern) withoutEndings(spans []int) []int {
 	end, kept := spans[1], spans[:0]
 	for i, name := range p.re.SubexpNames() {
-		if name != endGroup {
+		if name != regex.EndGroup {
 			kept = append(kept, spans[2*i], spans[2*i+1])
 		} else if spans[2*i] >= 0 {
 			end = spans[2*i]

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/text/regex"
 )
 
 // Module returns the module re.
@@ -41,11 +42,11 @@ func flagConstants() []builtin.Constant {
 			builtin.Constant{Name: short, Type: "int", Doc: doc, Get: get},
 			builtin.Constant{Name: long, Type: "int", Doc: "The same as `re." + short + "`.", Get: get})
 	}
-	add(ignoreCase, "I", "IGNORECASE", "A flag: ignore case.")
-	add(multiline, "M", "MULTILINE", "A flag: `^` and `$` match at every line.")
-	add(dotAll, "S", "DOTALL", "A flag: `.` matches a newline too.")
-	add(verbose, "X", "VERBOSE", "A flag: white space and `#` comments in the pattern are ignored.")
-	add(ascii, "A", "ASCII", "A flag: `\\w`, `\\d`, `\\s` and `\\b` know only ASCII.")
+	add(regex.IgnoreCase, "I", "IGNORECASE", "A flag: ignore case.")
+	add(regex.Multiline, "M", "MULTILINE", "A flag: `^` and `$` match at every line.")
+	add(regex.DotAll, "S", "DOTALL", "A flag: `.` matches a newline too.")
+	add(regex.Verbose, "X", "VERBOSE", "A flag: white space and `#` comments in the pattern are ignored.")
+	add(regex.ASCII, "A", "ASCII", "A flag: `\\w`, `\\d`, `\\s` and `\\b` know only ASCII.")
 	return constants
 }
 

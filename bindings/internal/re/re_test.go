@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/mcpscript/mcpscript/bindings/internal/moduletest"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/text/regex"
 )
 
 // The wanted values are what Python gives.
@@ -32,7 +32,7 @@ func TestFindall(t *testing.T) {
 	} {
 		Call(t, Module(), "findall", c.pattern, c.text).Is(c.want)
 	}
-	Call(t, Module(), "findall", "^a.", "A\na\n", ignoreCase+multiline+dotAll).Is(`["A\n","a\n"]`)
+	Call(t, Module(), "findall", "^a.", "A\na\n", regex.IgnoreCase+regex.Multiline+regex.DotAll).Is(`["A\n","a\n"]`)
 }
 
 func TestAnchoring(t *testing.T) {
@@ -79,7 +79,7 @@ func FuzzPatterns(f *testing.F) {
 			return
 		}
 		escaped := Call(t, Module(), "escape", text).Text()
-		Call(t, Module(), "sub", `\A`+escaped+`\Z`, "x", text, Option("flags", verbose)).IsText("x")
+		Call(t, Module(), "sub", `\A`+escaped+`\Z`, "x", text, Option("flags", regex.Verbose)).IsText("x")
 		if same := Call(t, Module(), "sub", pattern, `\g<0>`, text); same.Err == nil {
 			same.IsText(text)
 		}

@@ -124,3 +124,5 @@ func (p *pattern) templateEscape(rest string) (_ part, size int, _ error) {
 	i, err := p.groupIndex(group)
 	return func(m match) (string, error) { return m.groupText(i), nil }, size, err
 }
+
+func isDigit(c byte) bool { return c >= '0' && c <= '9' }

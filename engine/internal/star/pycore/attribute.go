@@ -136,8 +136,8 @@ func ownAttr(x starlark.Value, name string) (starlark.Value, error) {
 	return nil, pyerr.AttributeError.Errorf("%s has no .%s field or method", x.Type(), name)
 }
 
-// unbound returns a method as its class has it: str.lower.
-func unbound(name string) *pyval.Func {
+// Unbound returns a method as its class has it: str.lower.
+func Unbound(name string) *pyval.Func {
 	return pyval.NewFunc(name+"(self, *args, **kwargs)", func(a pyval.Args) starlark.Value {
 		return pyval.Must(starlark.Call(a.T, pyval.Must(GetAttr(a.Get(0), name)), a.Rest(), a.Named))
 	})

@@ -2,6 +2,7 @@ package pycore
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -89,7 +90,7 @@ func classes() []*pyval.Class {
 	for kind, class := range basic {
 		class.Method = func(name string) starlark.Value {
 			if hasMethod(kind, name) {
-				return unbound(name)
+				return Unbound(name)
 			}
 			return nil
 		}
@@ -98,6 +99,12 @@ func classes() []*pyval.Class {
 	return append(basic[:], object,
 		pyval.NewClass[starlark.Bool]("bool(x=)", func(a pyval.Args) starlark.Value { return starlark.Bool(a.Flag(0, false)) }),
 		pyval.NewClass[frozenSet]("frozenset(iterable=)", func(a pyval.Args) starlark.Value { return frozenSet{set(a)} }))
+}
+
+// IsBasic reports whether class is one such as list or int, whose empty value takes no thread to make.
+func IsBasic(class *pyval.Class) bool {
+	samples := Samples()
+	return slices.ContainsFunc(samples[:], class.Is) && class.Method != nil
 }
 
 // Samples returns a value of each basic type, in the order of Methods.

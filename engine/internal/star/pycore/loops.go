@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
+	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
 // loopBuiltins are those that go over items. Unlike the interpreter's, they take
@@ -158,6 +159,9 @@ func zipSequences(a pyval.Args) (starlark.Value, bool) {
 		if i == 0 || sequence.Len() < count {
 			count = sequence.Len()
 		}
+	}
+	if count > limits.PythonItems { // of ranges: the slow way can be stopped
+		return nil, false
 	}
 	rows, cells := make([]starlark.Value, count), make(starlark.Tuple, count*width)
 	for column, v := range a.Positional {

@@ -42,17 +42,20 @@ func stringMethods() pyval.Defs {
 		"casefold()": func(a pyval.Args) starlark.Value {
 			return starlark.String(strings.ReplaceAll(strings.ToLower(strings.ToUpper(textOf(a))), "ß", "ss"))
 		},
-		"swapcase()":    func(a pyval.Args) starlark.Value { return starlark.String(strings.Map(swapCase, textOf(a))) },
-		"isnumeric()":   every(false, unicode.IsNumber),
-		"isdecimal()":   every(false, unicode.IsDigit),
-		"isascii()":     every(true, func(r rune) bool { return r < utf8.RuneSelf }),
-		"isprintable()": every(true, unicode.IsPrint),
-		"isidentifier()": func(a pyval.Args) starlark.Value {
-			first, _ := utf8.DecodeRuneInString(textOf(a))
-			rest := every(false, func(r rune) bool { return r == '_' || unicode.In(r, unicode.L, unicode.Nd, unicode.Mn) })
-			return (first == '_' || starlark.Bool(unicode.IsLetter(first))) && rest(a).Truth()
-		},
+		"swapcase()":     func(a pyval.Args) starlark.Value { return starlark.String(strings.Map(swapCase, textOf(a))) },
+		"isnumeric()":    every(false, unicode.IsNumber),
+		"isdecimal()":    every(false, unicode.IsDigit),
+		"isascii()":      every(true, func(r rune) bool { return r < utf8.RuneSelf }),
+		"isprintable()":  every(true, unicode.IsPrint),
+		"isidentifier()": func(a pyval.Args) starlark.Value { return starlark.Bool(IsIdentifier(textOf(a))) },
 	}
+}
+
+// IsIdentifier is str.isidentifier.
+func IsIdentifier(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return (first == '_' || unicode.IsLetter(first)) &&
+		!strings.ContainsFunc(text, func(r rune) bool { return r != '_' && !unicode.In(r, unicode.L, unicode.Nd, unicode.Mn) })
 }
 
 func swapCase(r rune) rune {

@@ -6,6 +6,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pycore"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyos"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 )
 
@@ -13,6 +14,7 @@ var builtins pyval.Lazy[starlark.StringDict]
 
 func allBuiltins() starlark.StringDict {
 	all := pycore.Builtins()
+	all["open"] = pyos.Open()
 	return all
 }
 

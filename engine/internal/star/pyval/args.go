@@ -195,6 +195,11 @@ func (a Args) Call(fn starlark.Value, args ...starlark.Value) starlark.Value {
 
 // Ours calls one of our builtins, such as fs.read, under the script's grants.
 func (a Args) Ours(module, name string, args ...starlark.Value) (starlark.Value, error) {
+	return a.OursWith(module, name, args, nil)
+}
+
+// OursWith is Ours with named arguments.
+func (a Args) OursWith(module, name string, args starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 	m, ok := HostOf(a.T).Predeclared(module).(starlark.HasAttrs)
 	if !ok {
 		return nil, pyerr.ImportError.Errorf("%s: it needs the module %s, which this program leaves out", a.f.name, module)
@@ -203,7 +208,7 @@ func (a Args) Ours(module, name string, args ...starlark.Value) (starlark.Value,
 	if err != nil {
 		return nil, err
 	}
-	return starlark.Call(a.T, fn, args, nil)
+	return starlark.Call(a.T, fn, args, named)
 }
 
 // Catchable reports whether err is neither a cancellation nor a limit.

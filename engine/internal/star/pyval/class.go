@@ -14,9 +14,11 @@ type Class struct {
 	Statics starlark.StringDict
 	// Method, if set, finds a method that takes the instance first, as in str.lower.
 	Method func(name string) starlark.Value
-	// Members, if set, is what instances have.
-	Members Table
+	// Kept is what the class holds of a script's values.
+	Kept []starlark.Value
 }
+
+func (c *Class) Held() []starlark.Value { return c.Kept }
 
 // NewClass declares the class of the values that are a T.
 func NewClass[T starlark.Value](signature string, construct Native, statics ...Defs) *Class {
@@ -64,11 +66,12 @@ func (c *Class) Binary(op syntax.Token, other starlark.Value, _ starlark.Side) (
 type Module struct {
 	Name    string
 	Members starlark.StringDict
+	Ours    starlark.HasAttrs // our module of the same name, for what Members lacks; or nil
 }
 
 // NewModule makes a module of functions and other values.
 func NewModule(name string, values starlark.StringDict, groups ...Defs) *Module {
-	m := &Module{name, NewTable(groups...).Values()}
+	m := &Module{Name: name, Members: NewTable(groups...).Values()}
 	for name, v := range values {
 		m.Members[name] = v
 	}
@@ -93,6 +96,11 @@ func (m *Module) AttrNames() []string   { return m.Members.Keys() }
 func (m *Module) Attr(name string) (starlark.Value, error) {
 	if v := m.Members[name]; v != nil {
 		return v, nil
+	}
+	if m.Ours != nil {
+		if v, err := m.Ours.Attr(name); v != nil && err == nil {
+			return v, nil
+		}
 	}
 	return nil, NoMember(m.Name, name, m.AttrNames())
 }

@@ -67,6 +67,11 @@ type Holder interface {
 // An Exporter is a value that builtins and results see as another, as a date is its ISO text.
 type Exporter interface{ Export() starlark.Value }
 
+// A Copier is a value that copy.copy and copy.deepcopy rebuild, from what convert makes of each part.
+type Copier interface {
+	CopyWith(convert func(starlark.Value) starlark.Value) starlark.Value
+}
+
 // A Stringer is a value whose str differs from its repr, which is String.
 type Stringer interface{ Str() string }
 

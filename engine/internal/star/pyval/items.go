@@ -1,6 +1,7 @@
 package pyval
 
 import (
+	"math"
 	"unicode/utf8"
 
 	"go.starlark.net/starlark"
@@ -108,7 +109,7 @@ func Each(t *starlark.Thread, v starlark.Value, visit func(starlark.Value) (bool
 
 // Items returns v's items in a new slice.
 func Items(t *starlark.Thread, v starlark.Value) ([]starlark.Value, error) {
-	items := make([]starlark.Value, 0, max(0, starlark.Len(v)))
+	items := make([]starlark.Value, 0, max(0, min(starlark.Len(v), mostRoom(v))))
 	switch v := v.(type) {
 	case starlark.Tuple:
 		return append(items, v...), nil
@@ -123,6 +124,14 @@ func Items(t *starlark.Thread, v starlark.Value) ([]starlark.Value, error) {
 		return true, nil
 	})
 	return items, err
+}
+
+// mostRoom keeps a huge range from taking its memory in one step, which nothing could stop.
+func mostRoom(v starlark.Value) int {
+	if v.Type() == "range" {
+		return 1 << 20
+	}
+	return math.MaxInt
 }
 
 // Iterable makes a string or bytes fit for the interpreter's loops, and returns anything else as it is.

@@ -40,7 +40,7 @@ func (it *Iterator) Freeze() {
 func (it *Iterator) nextAtHome() (starlark.Value, error) {
 	t := it.home.Thread()
 	if t == nil && it.next != nil {
-		return nil, pyerr.RuntimeError.Errorf("this %s was made in a branch of parallel that has ended\nkeep list(...) of it", it.kind)
+		return nil, pyerr.RuntimeError.Errorf("this %s has outlived the function that made it\nwrite list(...) of it", it.kind)
 	}
 	return it.Next(t)
 }

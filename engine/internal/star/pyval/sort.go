@@ -69,6 +69,11 @@ func Sort(t *starlark.Thread, items []starlark.Value, key starlark.Value, revers
 			keys[i] = Must(starlark.Call(t, key, items[i:i+1:i+1], nil))
 		}
 	}
+	return SortBy(t, items, keys, reverse)
+}
+
+// SortBy is Sort for a caller that has the key of each item.
+func SortBy(t *starlark.Thread, items, keys []starlark.Value, reverse bool) []starlark.Value {
 	s := sorting{t, items, keys, reverse}
 	if sorted, ok := sortAs(s, smallInt, cmp.Compare[int64]); ok {
 		return sorted

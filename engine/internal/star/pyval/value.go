@@ -114,6 +114,13 @@ func CheckSize(bytes int) {
 	}
 }
 
+// CheckItems fails a Native that is about to make room for so many items at once, if that is too many.
+func CheckItems(count int) {
+	if count > limits.PythonItems {
+		Raise(pyerr.OverflowError, "the result would have more than the limit of %d items", limits.PythonItems)
+	}
+}
+
 // Immutable is the part of a Value that is the same for all that never change.
 type Immutable struct{}
 

@@ -1,4 +1,6 @@
-package re
+// Package regex reads regular expressions in Python's syntax. It rewrites them
+// for RE2, or runs them itself with all that Python's have.
+package regex
 
 import (
 	"errors"
@@ -7,22 +9,23 @@ import (
 	"regexp/syntax"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 // The flags have Python's values.
 const (
-	ignoreCase = 2
-	multiline  = 8
-	dotAll     = 16
-	verbose    = 64
-	ascii      = 256
+	IgnoreCase = 2
+	Multiline  = 8
+	DotAll     = 16
+	Verbose    = 64
+	ASCII      = 256
 )
 
 // Python's `$` also matches before a final newline. RE2 cannot look ahead, so
 // the newline is consumed and a hidden group marks where the match really ends.
 const (
-	endGroup = "mcpscript_end"
-	dollar   = `(?:\z|(?P<` + endGroup + `>)\n\z)`
+	EndGroup = "mcpscript_end"
+	dollar   = `(?:\z|(?P<` + EndGroup + `>)\n\z)`
 )
 
 var inlineFlags = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\(\?([aimsux]+)\)`) })
@@ -33,21 +36,24 @@ type translator struct {
 	out     strings.Builder
 	flags   int
 	inClass bool
+	marks   bool // what RE2 lacks becomes a group with a reserved name, for Compile
 }
 
-// translate also returns the flags, with those that the pattern sets itself.
-func translate(text string, flags int) (string, int, error) {
-	if flags&^(ignoreCase|multiline|dotAll|verbose|ascii) != 0 {
+// ForRE2 also returns the flags, with those that the pattern sets itself.
+func ForRE2(text string, flags int) (string, int, error) { return translate(text, flags, false) }
+
+func translate(text string, flags int, marks bool) (string, int, error) {
+	if flags&^(IgnoreCase|Multiline|DotAll|Verbose|ASCII) != 0 {
 		return "", 0, fmt.Errorf("flags: %d is not a sum of re.I, re.M, re.S, re.X and re.A", flags)
 	}
-	t := translator{rest: text, flags: flags}
+	t := translator{rest: text, flags: flags, marks: marks}
 	if inline := inlineFlags().FindStringSubmatch(text); inline != nil {
 		t.rest = text[len(inline[0]):]
 		for _, letter := range inline[1] {
-			t.flags |= map[rune]int{'i': ignoreCase, 'm': multiline, 's': dotAll, 'x': verbose, 'a': ascii}[letter]
+			t.flags |= map[rune]int{'i': IgnoreCase, 'm': Multiline, 's': DotAll, 'x': Verbose, 'a': ASCII}[letter]
 		}
 	}
-	for flag, inline := range map[int]string{ignoreCase: "(?i)", multiline: "(?m)", dotAll: "(?s)"} {
+	for flag, inline := range map[int]string{IgnoreCase: "(?i)", Multiline: "(?m)", DotAll: "(?s)"} {
 		if t.flags&flag != 0 {
 			t.out.WriteString(inline)
 		}
@@ -80,6 +86,9 @@ func (t *translator) at(prefixes ...string) bool {
 func (t *translator) skipPast(end string) { _, t.rest, _ = strings.Cut(t.rest, end) }
 
 func (t *translator) step() error {
+	if t.marks && !t.inClass && t.mark() {
+		return nil
+	}
 	switch c := t.rest[0]; {
 	case c == '\\' && len(t.rest) > 1:
 		return t.escape()
@@ -98,15 +107,15 @@ func (t *translator) step() error {
 		t.skipPast(")")
 	case t.at("{,") && len(t.rest) > 2 && isDigit(t.rest[2]):
 		t.replace(2, "{0,")
-	case c == '$' && t.flags&multiline == 0:
+	case c == '$' && t.flags&Multiline == 0:
 		t.replace(1, dollar)
-	case t.flags&verbose != 0 && c == '#':
+	case t.flags&Verbose != 0 && c == '#':
 		t.skipPast("\n")
-	case t.flags&verbose != 0 && t.at(" ", "\t", "\n", "\r"):
+	case t.flags&Verbose != 0 && t.at(" ", "\t", "\n", "\r"):
 		t.replace(1, "")
 	default:
 		if t.at("(?m:") {
-			t.flags |= multiline // RE2's own `$` knows how far the flag reaches
+			t.flags |= Multiline // RE2's own `$` knows how far the flag reaches
 		}
 		t.keep(1)
 	}
@@ -128,13 +137,17 @@ func (t *translator) escape() error {
 	switch c := t.rest[1]; {
 	case c >= '1' && c <= '9' && !t.inClass && (len(t.rest) < 4 || !isDigit(t.rest[2]) || !isDigit(t.rest[3])):
 		return backreference()
+	case c == 'b' && t.inClass && t.marks:
+		t.replace(2, `\x08`)
+	case c >= utf8.RuneSelf && t.marks:
+		t.replace(1, "")
 	case c == 'Z':
 		t.replace(2, `\z`)
 	case c == 'u' && len(t.rest) >= 6:
 		t.replace(6, `\x{`+t.rest[2:6]+`}`)
 	case c == 'U' && len(t.rest) >= 10:
 		t.replace(10, `\x{`+t.rest[2:10]+`}`)
-	case t.flags&ascii == 0 && strings.IndexByte("dDsSwW", c) >= 0:
+	case t.flags&ASCII == 0 && strings.IndexByte("dDsSwW", c) >= 0:
 		t.replace(2, unicodeClass(c, t.inClass))
 	default:
 		t.keep(2)
