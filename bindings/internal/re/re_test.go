@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/mcpscript/mcpscript/bindings/internal/moduletest"
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/text/regex"
 )

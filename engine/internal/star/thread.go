@@ -77,7 +77,7 @@ func allocationError(reason any) error {
 	if e, ok := reason.(runtime.Error); !ok || !strings.Contains(e.Error(), "slice: ") {
 		panic(reason)
 	}
-	limit := &builtin.LimitError{Message: "out of memory: the script asked for a value too large to exist"}
+	limit := &builtin.LimitError{Message: pyval.TooLarge}
 	return &builtin.Error{Message: limit.Message, Cause: limit}
 }
 

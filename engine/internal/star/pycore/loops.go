@@ -1,6 +1,7 @@
 package pycore
 
 import (
+	"math"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -8,6 +9,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // loopBuiltins are those that go over items. Unlike the interpreter's, they take
@@ -160,7 +162,9 @@ func zipSequences(a pyval.Args) (starlark.Value, bool) {
 			count = sequence.Len()
 		}
 	}
-	if count > limits.PythonItems { // of ranges: the slow way can be stopped
+	if count > math.MaxInt32 {
+		pyval.Check(&builtin.LimitError{Message: pyval.TooLarge})
+	} else if count > limits.PythonItems { // of ranges: the slow way can be stopped
 		return nil, false
 	}
 	rows, cells := make([]starlark.Value, count), make(starlark.Tuple, count*width)

@@ -7,6 +7,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
 // A Source is a value, such as a file, that is read through its one Iterator.
@@ -107,9 +108,18 @@ func Each(t *starlark.Thread, v starlark.Value, visit func(starlark.Value) (bool
 	return nil
 }
 
+// TooLarge is the error of list(range(1 << 62)).
+const TooLarge = "out of memory: the script asked for a value too large to exist"
+
 // Items returns v's items in a new slice.
 func Items(t *starlark.Thread, v starlark.Value) ([]starlark.Value, error) {
-	items := make([]starlark.Value, 0, max(0, min(starlark.Len(v), mostRoom(v))))
+	room := max(0, starlark.Len(v))
+	if room > math.MaxInt32 {
+		return nil, &builtin.LimitError{Message: TooLarge}
+	} else if v.Type() == "range" { // taking all its memory in one step could not be stopped
+		room = min(room, 1<<20)
+	}
+	items := make([]starlark.Value, 0, room)
 	switch v := v.(type) {
 	case starlark.Tuple:
 		return append(items, v...), nil
@@ -124,14 +134,6 @@ func Items(t *starlark.Thread, v starlark.Value) ([]starlark.Value, error) {
 		return true, nil
 	})
 	return items, err
-}
-
-// mostRoom keeps a huge range from taking its memory in one step, which nothing could stop.
-func mostRoom(v starlark.Value) int {
-	if v.Type() == "range" {
-		return 1 << 20
-	}
-	return math.MaxInt
 }
 
 // Iterable makes a string or bytes fit for the interpreter's loops, and returns anything else as it is.
