@@ -23,6 +23,7 @@ const (
 	typedDict
 	dataclass
 	model
+	tuple
 	enum
 )
 
@@ -112,7 +113,14 @@ func (c *Class) inherit(base starlark.Value) {
 			return
 		}
 	}
-	pyval.Raise(pyerr.TypeError, "class %s cannot extend %s\n%s", c.name, base, ClassAdvice)
+	pyval.Raise(pyerr.TypeError, "class %s cannot extend %s\n%s", c.name, nameOf(base), ClassAdvice)
+}
+
+func nameOf(v starlark.Value) string {
+	if class, ok := v.(starlark.Callable); ok {
+		return class.Name()
+	}
+	return v.String()
 }
 
 func (c *Class) add(member starlark.Tuple, partial bool) {
@@ -171,6 +179,8 @@ func (c *Class) HasInstance(v starlark.Value) bool {
 	switch v := v.(type) {
 	case *Instance:
 		return v.class.extends(c)
+	case namedTuple:
+		return v.class.extends(c)
 	case *member:
 		return v.class.extends(c)
 	case *starlark.Dict:
@@ -198,8 +208,8 @@ func (c *Class) CallInternal(t *starlark.Thread, args starlark.Tuple, kwargs []s
 		return nil, pyerr.TypeError.Errorf("%s takes one value\ndeclare an enum as class Color(Enum):", c.name)
 	case c.kind == plainClass:
 		return nil, pyerr.TypeError.Errorf("%s is no record\n%s", c.name, ClassAdvice)
-	case c.kind == typedDict && c.bases == nil:
-		return nil, pyerr.TypeError.Errorf("TypedDict is not called\nwrite class Name(TypedDict):, with a line for each field")
+	case c.kind != dataclass && c.bases == nil:
+		return nil, pyerr.TypeError.Errorf("%s is not called\nwrite class Name(%[1]s):, with a line for each field", c.name)
 	case c.kind == typedDict:
 		return starlark.Call(t, starlark.Universe["dict"], args, kwargs)
 	case c.kind == model && len(args) > 0:
@@ -238,8 +248,11 @@ func (f field) makeDefault(t *starlark.Thread) starlark.Value {
 // instance makes a record of a value for each field. Only a TypedDict's may be nil.
 func (c *Class) instance(values []starlark.Value) starlark.Value {
 	record := &Instance{class: c, values: values}
-	if c.kind == typedDict {
+	switch c.kind {
+	case typedDict:
 		return record.Export()
+	case tuple:
+		return namedTuple{record}
 	}
 	return record
 }

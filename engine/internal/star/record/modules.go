@@ -18,6 +18,25 @@ func (m marker) Freeze()               {}
 func (m marker) Truth() starlark.Bool  { return true }
 func (m marker) Hash() (uint32, error) { return starlark.String(m).Hash() }
 
+// HasInstance lets isinstance take the abstract containers.
+func (m marker) HasInstance(v starlark.Value) (is bool) {
+	switch v = pyval.Plain(v); m {
+	case "Mapping", "MutableMapping", "Dict":
+		_, is = v.(starlark.IterableMapping)
+	case "Sequence":
+		_, is = v.(starlark.Indexable)
+	case "Iterable":
+		_, is = pyval.Iterable(v).(starlark.Iterable)
+	case "Callable":
+		_, is = v.(starlark.Callable)
+	case "List":
+		_, is = v.(*starlark.List)
+	default:
+		pyval.Raise(pyerr.TypeError, "isinstance cannot test for %s", m)
+	}
+	return is
+}
+
 // Ellipsis is the value of ...
 const Ellipsis = marker("Ellipsis")
 
@@ -61,9 +80,13 @@ func Module(name string) *pyval.Module {
 }
 
 func newModules() map[string]*pyval.Module {
-	typing := starlark.StringDict{"TypedDict": &Class{name: "TypedDict", kind: typedDict}, "TYPE_CHECKING": starlark.False}
-	for name := range strings.FieldsSeq(`Annotated Any Awaitable Callable Dict Final FrozenSet Generator Hashable Iterable Iterator
-		List Literal Mapping NoReturn NotRequired Optional Required Sequence Set Tuple Type TypeAlias Union`) {
+	typing := starlark.StringDict{
+		"TypedDict": &Class{name: "TypedDict", kind: typedDict}, "NamedTuple": &Class{name: "NamedTuple", kind: tuple, frozen: true},
+		"TYPE_CHECKING": starlark.False,
+	}
+	for name := range strings.FieldsSeq(`Annotated Any Awaitable Callable Collection DefaultDict Deque Dict Final FrozenSet
+		Generator Hashable Iterable Iterator List Literal Mapping MutableMapping NoReturn NotRequired Optional Required
+		Sequence Set Tuple Type TypeAlias Union`) {
 		typing[name] = marker(name)
 	}
 	record := func(a pyval.Args) *Instance { return pyval.As[*Instance](a, 0, "a dataclass's instance") }

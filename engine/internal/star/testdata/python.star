@@ -4,7 +4,7 @@ from __future__ import annotations
 import dataclasses
 from dataclasses import asdict, dataclass, field, replace
 from enum import Enum, IntEnum, auto
-from typing import TypedDict
+from typing import Iterable, Mapping, NamedTuple, TypedDict
 
 def raised(fn):
     try:
@@ -159,6 +159,16 @@ class Movie(TypedDict, total=False):
 
 def test_typed_dicts():
     assert Movie(title="M") == {"title": "M"}
+
+class Span(NamedTuple):
+    start: int
+    end: int = 9
+
+def test_named_tuples():
+    start, end = span = Span(1)
+    assert (start, end, span[-1], span.start, len(span), span._asdict()) == (1, 9, 9, 1, 2, {"start": 1, "end": 9})
+    assert min(span, span._replace(start=0)) == Span(0, 9) and isinstance(span, tuple) and span in {Span(1)}
+    assert isinstance(span, Iterable) and not isinstance(span, Mapping) and isinstance({}, Mapping)
 
 class Color(Enum):
     RED = auto()
