@@ -15,7 +15,7 @@ import (
 // crash, show a name of its own, or refuse what go.starlark.net's parser takes.
 func TestDamagedSources(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	token, hidden := regexp.MustCompile(`\w+|\s+|.`), regexp.MustCompile(`<(=|box |\d+>|try )`)
+	token, hidden := regexp.MustCompile(`\w+|\s+|.`), regexp.MustCompile(`<(=[\w<]|box |\d+>|try )`)
 	var pieces [][]string
 	for _, name := range []string{"python.star", "additions.star", "dialect.star", "values.star"} {
 		for piece := range strings.SplitSeq(testkit.ReadFile(t, "testdata/"+name), "\n\n") {

@@ -73,7 +73,7 @@ func (l *lowerer) guard(out []syntax.Stmt, pos syntax.Position, body func() []sy
 	l.flow.block = block
 	out = append(out,
 		&syntax.DefStmt{Def: pos, Name: ident(pos, TryBlock), Body: body()},
-		set(pos, ident(pos, outcome), call(pos, intrinsic.Try, ident(pos, TryBlock))))
+		set(pos, ident(pos, outcome), apply(pos, l.near(pos, intrinsic.Try), ident(pos, TryBlock))))
 	l.flow.block = outer
 	return out, outcome, block
 }

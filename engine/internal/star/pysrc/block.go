@@ -97,7 +97,7 @@ func (p *parser) with() syntax.Stmt {
 	}
 	var guards []guarded
 	var nested []*With
-	for more := true; more && !(bracketed && p.at(")") && nested != nil); more = p.accept(",") {
+	for more := true; more && (!bracketed || !p.at(")") || nested == nil); more = p.accept(",") {
 		s := &With{place: start, Manager: p.test()}
 		if p.accept("as") {
 			s.Target = p.postfix()

@@ -220,7 +220,7 @@ func (p *parser) imports(stmts []syntax.Stmt) []syntax.Stmt {
 		}
 	}
 	bracketed := isFrom && p.accept("(")
-	for more := true; more && !(bracketed && p.at(")")); more = p.accept(",") {
+	for more := true; more && (!bracketed || !p.at(")")); more = p.accept(",") {
 		s := &Import{place: start, Module: module, As: &syntax.Ident{NamePos: p.pos(), Name: p.tok.text}}
 		meaning := s.As.Name
 		if isFrom {
