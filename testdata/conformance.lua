@@ -278,6 +278,60 @@ mcp.tool(json_schema_2020_12_tool, {input_schema = {
   additionalProperties = false,
 }})
 
+-- Tasks
+
+--- Answers at once.
+---@param name string
+local function greet(name)
+  return "Hello, " .. name .. "!"
+end
+
+--- Takes its time.
+---@param seconds number
+---@param label? string
+local function slow_compute(seconds, label)
+  time.sleep(seconds)
+  return (label or "work") .. " is done"
+end
+
+--- Fails after a second.
+local function failing_job()
+  time.sleep(1)
+  error("the job went wrong")
+end
+
+--- Needs roots, which the suite's client lacks.
+local function protocol_error_job()
+  return ask_roots()
+end
+
+--- Asks inside its task.
+---@param filename string
+local function confirm_delete(filename)
+  return outcome(mcp.elicit("Delete " .. filename .. "?", form("confirm", "boolean")))
+end
+
+--- Asks two things at once.
+local function multi_input()
+  local fields = {type = "object", properties = {name = {type = "string"}, confirm = {type = "boolean"}}}
+  return table.concat(parallel(function(who) return outcome(mcp.elicit(who, fields)) end, {"Who sends?", "Who receives?"}), "; ")
+end
+
+--- Asks first, then becomes a task.
+local function test_tool_with_task()
+  local name = ask_name()
+  mcp.progress(0, {message = "greeting"})
+  return greet(name)
+end
+
+mcp.tool(greet)
+mcp.tool(slow_compute, {task = true})
+mcp.tool(failing_job, {task = "required"})
+mcp.tool(protocol_error_job, {task = true})
+mcp.tool(confirm_delete, {task = true})
+mcp.tool(multi_input, {task = true})
+mcp.tool(test_tool_with_task, {task = "on_progress"})
+
 -- Resources
 
 --- The data for an id.

@@ -226,6 +226,49 @@ mcp.tool(json_schema_2020_12_tool, input_schema = {
     "additionalProperties": False,
 })
 
+# Tasks
+
+def greet(name: str):
+    """Answers at once."""
+    return "Hello, %s!" % name
+
+def slow_compute(seconds: float, label: str = "work"):
+    """Takes its time."""
+    time.sleep(seconds)
+    return label + " is done"
+
+def failing_job():
+    """Fails after a second."""
+    time.sleep(1)
+    fail("the job went wrong")
+
+def protocol_error_job():
+    """Needs roots, which the suite's client lacks."""
+    return ask_roots()
+
+def confirm_delete(filename: str):
+    """Asks inside its task."""
+    return outcome(mcp.elicit("Delete %s?" % filename, form("confirm", "boolean")))
+
+def multi_input():
+    """Asks two things at once."""
+    fields = {"type": "object", "properties": {"name": {"type": "string"}, "confirm": {"type": "boolean"}}}
+    return "; ".join(parallel(lambda who: outcome(mcp.elicit(who, fields)), ["Who sends?", "Who receives?"]))
+
+def test_tool_with_task():
+    """Asks first, then becomes a task."""
+    name = ask_name()
+    mcp.progress(0, message = "greeting")
+    return greet(name)
+
+mcp.tool(greet)
+mcp.tool(slow_compute, task = True)
+mcp.tool(failing_job, task = "required")
+mcp.tool(protocol_error_job, task = True)
+mcp.tool(confirm_delete, task = True)
+mcp.tool(multi_input, task = True)
+mcp.tool(test_tool_with_task, task = "on_progress")
+
 # Resources
 
 def record(id: str):

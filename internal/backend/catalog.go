@@ -109,6 +109,7 @@ type Tool struct {
 	Scopes  []string      `json:",omitempty"` // a caller needs them all
 	Listed  bool          // it stays in the list under Catalog.Search
 	Timeout time.Duration // 0 means the server's
+	Task    TaskMode      `json:",omitempty"`
 	At      Position      // of the mcp.tool call
 	Source  Span
 }

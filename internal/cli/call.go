@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/schema"
@@ -103,16 +104,22 @@ func (a *app) call(ctx context.Context, flags *callFlags, path, name string, giv
 	if err != nil {
 		return err
 	}
+	tasks, becameTask := method == "tools/call" && t.mayStartTask(ctx, name), func() {}
 	if isURL(path) { // our own worker has the clock otherwise
-		var cancel context.CancelFunc
-		ctx, cancel = flags.withTimeout(ctx)
+		timed, cancel := flags.withTimeout(ctx)
 		defer cancel()
+		var stop context.CancelCauseFunc
+		ctx, stop = context.WithCancelCause(ctx)
+		defer stop(nil)
+		disarm := context.AfterFunc(timed, func() { stop(context.Cause(timed)) })
+		becameTask = func() { disarm() }
 	}
-	result, err := host.request(ctx, t, method, params)
+	result, err := host.request(ctx, t, client.Call{Method: method, Tasks: tasks}, params, becameTask)
 	// What the script printed comes before its result.
 	t.close()
 	host.finish()
 	if err != nil {
+		host.explainRefusal(err.Error())
 		return err
 	}
 	if flags.json {

@@ -120,6 +120,15 @@ func (t *target) findUnlisted(ctx context.Context, flags *scriptFlags, name stri
 	}
 }
 
+// mayStartTask reports whether a call of the tool can become a task. A running
+// server does not say that of each tool.
+func (t *target) mayStartTask(ctx context.Context, tool string) bool {
+	if len(t.catalog.Scripts) == 0 {
+		return t.HasTasks(ctx)
+	}
+	return slices.ContainsFunc(t.catalog.Tools, func(known backend.Tool) bool { return known.Name == tool && known.Task != backend.NoTask })
+}
+
 // close may be called more than once.
 func (t *target) close() {
 	t.Close()

@@ -54,12 +54,19 @@ func (h *host) options() client.Options {
 	return options
 }
 
-func (h *host) request(ctx context.Context, t *target, method string, params value.Dict) (value.JSON, error) {
+func (h *host) request(ctx context.Context, t *target, call client.Call, params value.Dict, becameTask func()) (value.JSON, error) {
 	encoded, err := value.AppendJSON(nil, params)
 	if err != nil {
 		return nil, err
 	}
-	call := client.Call{Method: method, Params: client.ObjectOf(encoded), Ask: h.ask}
+	call.Params, call.Ask = client.ObjectOf(encoded), h.ask
+	call.Status = func(message string) {
+		if becameTask(); h.status != nil {
+			h.status.Text(message)
+		} else if message != "" {
+			h.say("%s", console.OneLine(message))
+		}
+	}
 	if h.status != nil {
 		call.Progress = func(params client.Object) {
 			p := client.ProgressOf(params)

@@ -139,6 +139,11 @@ func (f *installFlags) server(host install.Host, paths []string) (s install.Serv
 	if f.serve.config.Grants, err = grant.Absolute(f.serve.config.Grants); err != nil {
 		return s, err
 	}
+	if f.serve.taskStore != "" && !strings.Contains(f.serve.taskStore, "://") {
+		if f.serve.taskStore, err = filepath.Abs(f.serve.taskStore); err != nil {
+			return s, err
+		}
+	}
 	if f.serve.trace != "" && f.serve.trace != "-" {
 		if f.serve.trace, err = filepath.Abs(f.serve.trace); err != nil {
 			return s, err

@@ -20,9 +20,10 @@ import (
 
 type serveFlags struct {
 	*scriptFlags
-	noWatch bool
-	trace   string
-	reports *observeFlags
+	noWatch   bool
+	trace     string
+	taskStore string
+	reports   *observeFlags
 }
 
 // addServeFlags adds the flags of serve on stdio, which install also takes.
@@ -30,7 +31,8 @@ func addServeFlags(cmd *cobra.Command) *serveFlags {
 	s := &serveFlags{scriptFlags: addScriptFlags(cmd)}
 	cmd.Flags().BoolVar(&s.noWatch, "no-watch", false, "do not reload when a script is saved")
 	cmd.Flags().StringVar(&s.trace, "trace", "", "append every message to this `file` as JSON lines; - means stderr")
-	s.declared = append(s.declared, cmd.Flags().Lookup("no-watch"), cmd.Flags().Lookup("trace"))
+	cmd.Flags().StringVar(&s.taskStore, "task-store", "", "keep tasks in this SQLite `file`, or at a postgres:// URL, not in memory")
+	s.declared = append(s.declared, cmd.Flags().Lookup("no-watch"), cmd.Flags().Lookup("trace"), cmd.Flags().Lookup("task-store"))
 	return s
 }
 
@@ -83,7 +85,8 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 	}
 	defer scripts.Close()
 	a.warn(scripts.Catalog())
-	options := mcp.Options{Stderr: a.stderr, UnderTest: at == nil && os.Getenv(backend.TestDirVariable) != ""}
+	options := mcp.Options{Stderr: a.stderr, TaskStore: flags.taskStore, UnderTest: at == nil && os.Getenv(backend.TestDirVariable) != ""}
+	options.NoTasks = os.Getenv("MCPSCRIPT_NO_TASKS") != "" // set by a ported server
 	if flags.trace != "" {
 		recorder, err := trace.Open(flags.trace, a.stderr)
 		if err != nil {
@@ -94,6 +97,12 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 	}
 	observed, metrics := a.observe(flags.reports, scripts)
 	server := mcp.NewServer(observed, options)
+	if flags.taskStore != "" {
+		if err := server.Tasks().Check(); err != nil {
+			return err
+		}
+	}
+	defer func() { server.Tasks().Close() }()
 	scheduler.Start(scripts)
 	defer scheduler.Stop()
 	if at != nil {
@@ -105,7 +114,9 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 			console.StyleFor(os.Stderr).Bold(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
 	}
 	keepToOneThread()
-	return server.ServeStdio(ctx, os.Stdin, os.Stdout)
+	err = server.ServeStdio(ctx, os.Stdin, os.Stdout)
+	server.Tasks().Wait(ctx)
+	return err
 }
 
 // keepToOneThread suits a server that only passes one client's messages on: with

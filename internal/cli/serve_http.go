@@ -171,5 +171,6 @@ func (a *app) serveHTTP(ctx context.Context, scripts *mcp.Server, at *endpoint) 
 	defer cancel()
 	a.say("stopping: running calls have %v to answer, or until a second signal", limits.ServeDrain)
 	server.Shutdown(drain)
+	scripts.Tasks().Wait(drain)
 	return err
 }

@@ -46,6 +46,7 @@ type toolArgs struct {
 	Timeout      *float64    `arg:"timeout,optional" doc:"seconds that a call may take, in place of --timeout"`
 	access
 	Listed bool `arg:"listed" default:"false" doc:"it stays in the list when mcp.server has search"`
+	taskArg
 }
 
 func toolFunc() *builtin.Func {
@@ -82,6 +83,9 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 	}
 	if a.InputSchema == nil && a.Params == nil {
 		noteHidden(c, sig)
+	}
+	if tool.Task, err = a.taskMode(); err != nil {
+		return nil, err
 	}
 	if a.Timeout != nil {
 		if valid := *a.Timeout > 0 && *a.Timeout <= limits.ToolTimeout.Seconds(); !valid {

@@ -28,7 +28,12 @@ func (s *Status) Progress(done, total float64, message string) {
 		full := int(share * length)
 		bar = fmt.Sprintf("[%s%s] %3.0f%%", strings.Repeat("#", full), strings.Repeat(".", length-full), 100*share)
 	}
-	line := []rune(bar + " " + OneLine(message))
+	s.Text(bar + " " + message)
+}
+
+// Text shows a message in the bar's place.
+func (s *Status) Text(message string) {
+	line := []rune(OneLine(message))
 	line = line[:min(len(line), s.Columns)]
 	for len(line) > 0 && cells(string(line)) >= s.Columns { // a line that wraps cannot be erased
 		line = line[:len(line)-1]

@@ -88,7 +88,13 @@ func (s *server) request(ctx context.Context, method string, given, caller json.
 		meta[backend.TestCallerKey] = caller
 	}
 	params["_meta"] = client.Encode(meta)
-	r.Result, err = s.client.Request(ctx, method, params)
+	statuses := 0
+	r.Result, err = s.client.Do(ctx, client.Call{Method: method, Params: params, Status: func(message string) {
+		if message != "" { // a status has no number, so they are counted
+			statuses++
+			s.note("notifications/progress", client.Object{"progressToken": []byte(token), "progress": client.Encode(statuses), "message": client.Encode(message)})
+		}
+	}})
 	return r, err
 }
 

@@ -75,7 +75,7 @@ func (t *overHTTP) post(ctx context.Context, out *outgoing) error {
 		return err
 	case len(body) > limits.LineBytes:
 		return errTooLong()
-	case t.hasExpired(status, body):
+	case !out.stateless && t.hasExpired(status, body):
 		t.client.end(ErrExpired)
 		return ErrExpired
 	case status != http.StatusUnauthorized && status != http.StatusForbidden && t.client.receive(body, via) && status < 300:
@@ -108,7 +108,7 @@ func (t *overHTTP) roundTrip(ctx context.Context, method, revision string, body 
 	if req.Header = header; revision != "" {
 		header.Set("Mcp-Protocol-Version", revision)
 	}
-	if id := t.session.Load(); id != nil {
+	if id := t.session.Load(); id != nil && revision != statelessRevision {
 		header.Set(sessionHeader, *id)
 	}
 	return t.do(req)
@@ -121,7 +121,7 @@ func (t *overHTTP) headersFor(out *outgoing) http.Header {
 		return header
 	}
 	header.Set("Mcp-Method", out.method)
-	name := out.params.Text("name") + out.params.Text("uri")
+	name := out.params.Text("name") + out.params.Text("uri") + out.params.Text("taskId")
 	if name != "" {
 		header.Set("Mcp-Name", headerText(name))
 	}

@@ -81,6 +81,11 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("error %d: %s", e.Code, e.Message) }
 
+func errorOf(failure Object) *Error {
+	code, _ := strconv.Atoi(string(failure["code"])) // the message matters more
+	return &Error{Code: code, Message: failure.Text("message"), Data: failure["data"]}
+}
+
 // parse reads one message or a batch, and reports whether it is that. No raw
 // part of the messages holds a line break.
 func parse(data []byte) (messages []*message, ok bool) {
@@ -101,9 +106,7 @@ func parse(data []byte) (messages []*message, ok bool) {
 		}
 		m := &message{ID: o["id"], Method: o.Text("method"), Params: o["params"], Result: o["result"]}
 		if o["error"] != nil {
-			failure := o.Object("error")
-			code, _ := strconv.Atoi(string(failure["code"])) // the message matters more
-			m.Error = &Error{Code: code, Message: failure.Text("message"), Data: failure["data"]}
+			m.Error = errorOf(o.Object("error"))
 		}
 		messages = append(messages, m)
 	}

@@ -25,7 +25,13 @@ type Call struct {
 	// Owner says for whom the call is made. On stdio a question or a log does not
 	// name its call, so it is delivered only while all calls have one Owner.
 	Owner string
+	// Tasks lets the server make the call a task, which Do then follows. The call is
+	// made in the stateless revision, even after a handshake. Without it, only a
+	// tool that requires a task gets one.
+	Tasks bool
 
+	// Status hears when the call becomes a task, and then each new status message.
+	Status   func(message string)
 	Progress func(params Object)
 	Log      func(params Object)
 	// Ask answers a round of questions, in their order. Its error ends the call.
@@ -75,10 +81,17 @@ func (c *Client) Do(ctx context.Context, call Call) (json.RawMessage, error) {
 	maps.Copy(params, call.Params)
 	for range limits.ServerRounds {
 		raw, err := c.exchange(ctx, &call, params)
-		if err != nil || !c.stateless {
+		if needsTask(err) && !call.Tasks {
+			call.Tasks = true
+			continue
+		}
+		if _, stateless := c.revisionOf(&call); err != nil || !stateless {
 			return raw, err
 		}
 		result := ObjectOf(raw)
+		if result.Text("resultType") == "task" {
+			return task{c, &call, result["taskId"]}.follow(ctx, result)
+		}
 		if result.Text("resultType") != "input_required" {
 			return raw, nil
 		}
@@ -90,6 +103,13 @@ func (c *Client) Do(ctx context.Context, call Call) (json.RawMessage, error) {
 		}
 	}
 	return nil, fmt.Errorf("the server still asks for input after %d rounds", limits.ServerRounds)
+}
+
+func (c *Client) revisionOf(call *Call) (name string, stateless bool) {
+	if call.Tasks {
+		return statelessRevision, true
+	}
+	return c.Revision, c.stateless
 }
 
 func (c *Client) answerRound(ctx context.Context, call *Call, asked Object) (json.RawMessage, error) {
@@ -151,9 +171,10 @@ func (c *Client) exchange(ctx context.Context, call *Call, params Object) (json.
 	wanted, unwanted := context.WithCancel(c.life)
 	defer unwanted()
 	params = c.withMeta(call, params, id)
+	revision, stateless := c.revisionOf(call)
 	c.transport.send(wanted, &outgoing{
 		data:   Encode(message{JSONRPC: "2.0", ID: []byte(id), Method: call.Method, Params: Encode(params)}),
-		method: call.Method, params: params, revision: c.Revision, stateless: c.stateless, request: p,
+		method: call.Method, params: params, revision: revision, stateless: stateless, request: p,
 	})
 	for {
 		select {
@@ -192,10 +213,13 @@ func (c *Client) withMeta(call *Call, params Object, id string) Object {
 	if call.Progress != nil {
 		meta["progressToken"] = []byte(id)
 	}
-	if c.stateless {
-		meta[metaPrefix+"protocolVersion"], meta[metaPrefix+"clientInfo"] = Encode(c.Revision), c.ownInfo()
+	if revision, stateless := c.revisionOf(call); stateless {
+		meta[metaPrefix+"protocolVersion"], meta[metaPrefix+"clientInfo"] = Encode(revision), c.ownInfo()
 		if meta[metaPrefix+"clientCapabilities"] = c.ownCapabilities(); call.Capabilities != nil {
 			meta[metaPrefix+"clientCapabilities"] = Encode(call.Capabilities)
+		}
+		if call.Tasks {
+			meta[metaPrefix+"clientCapabilities"] = withTasks(meta[metaPrefix+"clientCapabilities"])
 		}
 		level := c.options.LogLevel
 		if call.LogLevel != nil {
@@ -222,7 +246,8 @@ func (c *Client) cancel(id string, call *Call) {
 	c.mu.Lock()
 	c.silent = c.silent || call.Method != "subscriptions/listen"
 	c.mu.Unlock()
-	if _, isHTTP := c.transport.(*overHTTP); !isHTTP || !c.stateless {
+	_, stateless := c.revisionOf(call)
+	if _, isHTTP := c.transport.(*overHTTP); !isHTTP || !stateless {
 		go c.post(c.life, message{Method: "notifications/cancelled", Params: Encode(Object{"requestId": []byte(id)})})
 	}
 }

@@ -76,7 +76,7 @@ func (c *call) putQuestions(r *request, a *asking) (open int) {
 		if !isOpen(a.answers[i]) || a.takeOffer(i) {
 			continue
 		}
-		err := c.checkQuestion(r, q)
+		err := c.checkQuestion(&r.peer, q)
 		if err == nil && r.rev.has(handshake) {
 			var id string
 			id, err = r.Call(q.Method, q.Params, func(result []byte, err error) { c.answered(i, result, err) })
@@ -91,11 +91,11 @@ func (c *call) putQuestions(r *request, a *asking) (open int) {
 	return open
 }
 
-func (c *call) checkQuestion(r *request, q backend.Question) error {
+func (c *call) checkQuestion(p *peer, q backend.Question) error {
 	if c.job.Method == backend.CompletePrompt || c.job.Method == backend.CompleteResource {
 		return errors.New("a completion cannot ask the client anything")
 	}
-	capability, ok := capabilityFor(q.Method, &r.peer)
+	capability, ok := capabilityFor(q.Method, p)
 	if !ok {
 		if c.asking.missing == nil {
 			c.asking.missing = map[string]string{}
@@ -103,8 +103,8 @@ func (c *call) checkQuestion(r *request, q backend.Question) error {
 		c.asking.missing[q.Key] = capability
 		return fmt.Errorf("the client cannot answer this: it lacks the %s capability", capability)
 	}
-	if !r.rev.has(multipleChoice) && asksForList(q) {
-		return fmt.Errorf("the client speaks revision %s, whose forms cannot ask for a list", r.rev.name)
+	if !p.rev.has(multipleChoice) && asksForList(q) {
+		return fmt.Errorf("the client speaks revision %s, whose forms cannot ask for a list", p.rev.name)
 	}
 	return nil
 }

@@ -100,8 +100,13 @@ func (r *request) newCall(method backend.Method, name string, arguments []byte) 
 }
 
 func (c *call) start() {
-	r := c.request
-	running := c.server.backend.Start(&c.job, c)
+	if r := c.request; !c.startAsTask() {
+		c.watch(r, c.server.backend.Start(&c.job, c))
+	}
+}
+
+// watch ties the call that r began to its work.
+func (c *call) watch(r *request, running backend.Running) {
 	c.mu.Lock()
 	c.running = running
 	askedEarly := c.asking != nil && c.asking.round != nil
@@ -171,7 +176,6 @@ func (c *call) end() *request {
 func (c *call) Done(outcome backend.Outcome) {
 	c.mu.Lock()
 	r := c.end()
-	asking := c.asking
 	c.mu.Unlock()
 	if r == nil {
 		return
@@ -181,16 +185,9 @@ func (c *call) Done(outcome backend.Outcome) {
 	if failure == nil {
 		failure = c.succeed(r, outcome)
 	}
-	if failure == nil {
-		return
+	if failure != nil {
+		c.fail(r, failure)
 	}
-	if failure.Kind == backend.Refused && asking != nil && r.rev.has(stateless) {
-		if lacking := asking.lacking(failure.Question); lacking != nil {
-			r.Fail(&jsonrpc.Error{Code: CodeMissingCapability, Message: failure.Message, Data: lacking})
-			return
-		}
-	}
-	c.fail(r, failure)
 }
 
 func (c *call) succeed(r *request, outcome backend.Outcome) *backend.Failure {
@@ -209,19 +206,32 @@ func (c *call) succeed(r *request, outcome backend.Outcome) *backend.Failure {
 
 // fail gives a tool's failure to the model, and any other to the client.
 func (c *call) fail(r *request, f *backend.Failure) {
-	switch {
-	case f.Kind == backend.Forbidden:
-		r.Fail(missingScope(f))
-	case f.Kind == backend.NotFound && c.job.Method == backend.ReadResource:
-		r.Fail(&jsonrpc.Error{Code: r.rev.missingResource, Message: f.Message, Data: object{}.text("uri", c.job.Name).end()})
-	case f.Kind == backend.NotFound, f.Kind == backend.BadArguments && c.job.Method != backend.CallTool:
-		r.Fail(jsonrpc.InvalidParams("%s", f.Message))
-	case f.Kind == backend.Panicked, c.job.Method != backend.CallTool:
-		r.Fail(jsonrpc.Exception(f.Message))
-	default:
+	err := c.protocolError(r.rev, f)
+	if err == nil {
 		content := array{}.add(object{}.text("type", "text").text("text", f.Message).end())
-		if err := r.reply(object{}.raw("content", content.end()).raw("isError", []byte("true")).end(), notCached); err != nil {
-			r.Fail(err)
+		err = r.reply(object{}.raw("content", content.end()).raw("isError", []byte("true")).end(), notCached)
+	}
+	if err != nil {
+		r.Fail(err)
+	}
+}
+
+// protocolError returns nil for a failure that is a tool's result.
+func (c *call) protocolError(rev *revision, f *backend.Failure) *jsonrpc.Error {
+	if f.Kind == backend.Refused && c.asking != nil && rev.has(stateless) {
+		if lacking := c.asking.lacking(f.Question); lacking != nil {
+			return &jsonrpc.Error{Code: CodeMissingCapability, Message: f.Message, Data: lacking}
 		}
 	}
+	switch {
+	case f.Kind == backend.Forbidden:
+		return missingScope(f)
+	case f.Kind == backend.NotFound && c.job.Method == backend.ReadResource:
+		return &jsonrpc.Error{Code: rev.missingResource, Message: f.Message, Data: object{}.text("uri", c.job.Name).end()}
+	case f.Kind == backend.NotFound, f.Kind == backend.BadArguments && c.job.Method != backend.CallTool:
+		return jsonrpc.InvalidParams("%s", f.Message)
+	case f.Kind == backend.Panicked, c.job.Method != backend.CallTool:
+		return jsonrpc.Exception(f.Message)
+	}
+	return nil
 }

@@ -60,6 +60,12 @@ func route(method string) (func(*request) *jsonrpc.Error, trait) {
 		return (*request).discover, stateless
 	case "subscriptions/listen":
 		return (*request).listen, stateless
+	case "tasks/get":
+		return (*request).getTask, stateless
+	case "tasks/update":
+		return (*request).updateTask, stateless
+	case "tasks/cancel":
+		return (*request).cancelTask, stateless
 	}
 	return nil, 0
 }
@@ -217,8 +223,8 @@ func (r *request) replyWithMeta(result, meta []byte, k kind) error {
 	return r.Reply(open, k, info, brace, brace)
 }
 
-// Describe returns what a transport checks its headers against: the tool or
-// prompt name or the resource URI of a request, and the revision in its "_meta".
+// Describe returns what a transport checks its headers against: the name, URI
+// or task id of a request, and the revision in its "_meta".
 // Each is empty when the request has none.
 func Describe(m *jsonrpc.Message) (name, revision string) {
 	switch m.Method {
@@ -226,6 +232,8 @@ func Describe(m *jsonrpc.Message) (name, revision string) {
 		name, _ = jsonrpc.String(m.Param("name"))
 	case "resources/read":
 		name, _ = jsonrpc.String(m.Param("uri"))
+	case "tasks/get", "tasks/update", "tasks/cancel":
+		name, _ = jsonrpc.String(m.Param("taskId"))
 	}
 	revision, _ = jsonrpc.String(jsonrpc.Member(m.Param("_meta"), metaRevision))
 	return name, revision

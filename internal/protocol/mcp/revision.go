@@ -30,8 +30,8 @@ const (
 	// logging/setLevel, resources/subscribe, and requests from the server.
 	handshake
 	// stateless is _meta on each request, server/discover, subscriptions/listen,
-	// input_required, resultType, cache hints, the missing-capability error, and
-	// no list without its capability.
+	// input_required, resultType, cache hints, the missing-capability error,
+	// extensions, and no list without its capability.
 	stateless
 )
 

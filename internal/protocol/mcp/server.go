@@ -8,12 +8,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/protocol/tasks"
 )
 
 // Options are the settings of a Server. The zero value works.
@@ -27,6 +29,10 @@ type Options struct {
 	// StateKey seals each requestState. By default it is MCPSCRIPT_STATE_KEY, or
 	// else random, so that only this process can open one.
 	StateKey string
+	// TaskStore is the SQLite file or PostgreSQL URL that keeps tasks. By default they are in memory.
+	TaskStore string
+	// NoTasks makes every call an ordinary one, for a server in front that has no tasks.
+	NoTasks bool
 	// UnderTest lets a request say who its caller is. It is only for stdio.
 	UnderTest bool
 }
@@ -37,6 +43,7 @@ type Server struct {
 	options Options
 	sealer  sealer
 	parked  parkingLot
+	tasks   func() *tasks.Manager
 
 	current      atomic.Pointer[view]
 	lastWarning  atomic.Int64
@@ -52,6 +59,7 @@ func NewServer(scripts backend.Backend, options Options) *Server {
 		sealer:   newSealer(cmp.Or(options.StateKey, os.Getenv("MCPSCRIPT_STATE_KEY"))),
 		watching: map[*Session]struct{}{},
 	}
+	s.tasks = sync.OnceValue(func() *tasks.Manager { return tasks.New(options.TaskStore, s.warn) })
 	scripts.OnChange(s.announce)
 	return s
 }
@@ -81,6 +89,7 @@ type view struct {
 	has       topics
 	everHad   topics // a list that a reload emptied can still be asked for
 	completes bool
+	hasTasks  bool // stays set, since tasks outlive a reload
 	directory func() *backend.Directory
 }
 
@@ -106,7 +115,9 @@ func (s *Server) view() *view {
 		v.has |= resources
 		v.completes = v.completes || r.Completes
 	}
+	v.hasTasks = s.options.TaskStore != "" || slices.ContainsFunc(v.Tools, func(t backend.Tool) bool { return t.Task != backend.NoTask })
 	if v.everHad = v.has; last != nil {
+		v.hasTasks = v.hasTasks || last.hasTasks
 		v.everHad |= last.everHad
 	}
 	s.current.Store(v)
@@ -126,6 +137,9 @@ func (v *view) capabilities(rev *revision) []byte {
 	}
 	if v.completes && rev.has(completionsCapability) {
 		o = o.raw("completions", []byte(`{}`))
+	}
+	if v.hasTasks && rev.has(stateless) {
+		o = o.raw("extensions", object{}.raw(tasksExtension, emptyResult).end())
 	}
 	return o.end()
 }

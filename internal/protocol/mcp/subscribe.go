@@ -46,6 +46,9 @@ func (r *request) listen() *jsonrpc.Error {
 	if !jsonrpc.IsObject(filter) {
 		return jsonrpc.InvalidParams(`%s needs "notifications", an object`, r.Method)
 	}
+	if jsonrpc.Member(filter, "taskIds") != nil && !r.hasTasks() {
+		return lacksTasks(`"taskIds"`)
+	}
 	w, err := r.session.startListen(r, filter)
 	if err == nil {
 		r.OnCancel(w)
