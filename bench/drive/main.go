@@ -20,11 +20,16 @@ func main() {
 	rounds := flag.Int("rounds", 5, "turns per server; the median is reported")
 	only := flag.String("only", "", "comma-separated measures, or growth")
 	once := flag.String("once", "", "print one figure of this measure for the first server")
+	openAPI := flag.Bool("openapi", false, "compare servers of GitHub's OpenAPI document instead, ours last")
 	flag.Parse()
 	var subjects []subject
 	for _, arg := range flag.Args() {
 		name, command, _ := strings.Cut(arg, "=")
 		subjects = append(subjects, subject{name, strings.Fields(command)})
+	}
+	if *openAPI {
+		printOpenAPI(subjects, *rounds)
+		return
 	}
 	wanted := func(name string) bool { return *only == "" || slices.Contains(strings.Split(*only, ","), name) }
 	if i := slices.IndexFunc(measures(), func(m measure) bool { return m.name == *once }); i >= 0 {

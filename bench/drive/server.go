@@ -147,14 +147,19 @@ func sumOverTree(pid, file, field string) (sum float64) {
 	if _, rest, ok := strings.Cut(string(text), "\n"+field+":"); ok {
 		sum = must(strconv.ParseFloat(strings.Fields(rest)[0], 64))
 	}
+	for _, child := range childrenOf(pid) {
+		sum += sumOverTree(child, file, field)
+	}
+	return sum
+}
+
+func childrenOf(pid string) (pids []string) {
 	tasks, _ := os.ReadDir("/proc/" + pid + "/task")
 	for _, t := range tasks {
 		children, _ := os.ReadFile("/proc/" + pid + "/task/" + t.Name() + "/children")
-		for child := range strings.FieldsSeq(string(children)) {
-			sum += sumOverTree(child, file, field)
-		}
+		pids = append(pids, strings.Fields(string(children))...)
 	}
-	return sum
+	return pids
 }
 
 func millisecondsSince(t time.Time) float64 { return time.Since(t).Seconds() * 1000 }
