@@ -97,11 +97,16 @@ func TestAMountedServerOnHTTP(t *testing.T) {
 	t.Parallel()
 	back := testkit.WriteFile(t, "back.star", `mcp.tool(lambda: [mcp.request()["headers"], mcp.request()["_meta"]], name = "show", read_only = True)`)
 	_, endpoint := testkit.ServeHTTP(t, []string{"MCPSCRIPT_TOKEN=token-of-the-back"}, back)
-	target, _ := url.Parse(strings.TrimSuffix(endpoint.URL, "/mcp"))
 	var isUp atomic.Bool
+	var target atomic.Pointer[url.URL]
+	useBack := func(endpoint testkit.Endpoint) {
+		u, _ := url.Parse(strings.TrimSuffix(endpoint.URL, "/mcp"))
+		target.Store(u)
+	}
+	useBack(endpoint)
 	gate := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Host = target.Host; isUp.Load() {
-			httputil.NewSingleHostReverseProxy(target).ServeHTTP(w, r)
+		if r.Host = target.Load().Host; isUp.Load() {
+			httputil.NewSingleHostReverseProxy(target.Load()).ServeHTTP(w, r)
 		} else {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		}
@@ -134,6 +139,15 @@ mcp.mount(mcp.connect(%q, auth = http.bearer("token-of-the-back")), scopes = ["b
 	ada.Call("show", `{}`).Expect(http.StatusOK, "503", `"isError":true`)
 	isUp.Store(true)
 	ada.Call("show", `{}`).Expect(http.StatusOK, "mcp-name")
+
+	// Another version takes its place, and has told nobody of its tools.
+	_, endpoint = testkit.ServeHTTP(t, nil, testkit.WriteFile(t, "next.star", `mcp.tool(lambda: 1, name = "newer")`))
+	useBack(endpoint)
+	gate.CloseClientConnections()
+	testkit.Eventually(t, "the new tool", func() bool {
+		return strings.Contains(ada.Call("search_tools", `{"query":"newer"}`).Expect(http.StatusOK), "inputSchema")
+	})
+	s.Stop() // its stream would keep the gate from closing
 }
 
 func TestCallAndListReachAServerThatHasSearch(t *testing.T) {
@@ -144,4 +158,50 @@ func TestCallAndListReachAServerThatHasSearch(t *testing.T) {
 	testkit.Contains(t, shell(t, dir, "mcpscript list "+endpoint.URL), "search_tools")
 	testkit.Contains(t, shell(t, dir, "mcpscript call "+endpoint.URL+" add a=1 b=2"), "3")
 	testkit.Contains(t, shell(t, dir, "! mcpscript call "+endpoint.URL+" adds"), `there is no tool "adds"`)
+}
+
+func TestScopesAndAroundHoldForToolsFromElsewhere(t *testing.T) {
+	t.Parallel()
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/openapi.json" {
+			_, _ = fmt.Fprint(w, `{"openapi":"3.0.0","paths":{"/":{"get":{"operationId":"from_api"}}}}`)
+		} else {
+			_, _ = fmt.Fprintf(w, "api<%s>", r.Header.Get("Authorization"))
+		}
+	}))
+	t.Cleanup(api.Close)
+	back := testkit.WriteFile(t, "back.star", `mcp.tool(lambda: "mount<>", name = "from_mount", read_only = True)`)
+	front := testkit.WriteFile(t, "front.star", fmt.Sprintf(`mcp.allow(net = ["127.0.0.1"], run = [%[1]q])
+mcp.server(search = True)
+mcp.around(lambda request, next: request["name"] + " gave " + next())
+mcp.mount(mcp.connect([%[1]q, "serve", %[2]q]), scopes = ["use"])
+mcp.openapi(%[3]q, scopes = ["use"])
+`, testkit.Binary(t), back, api.URL+"/openapi.json"))
+	tokens := testkit.WriteFile(t, "tokens", "ada token-of-ada-0123456789 use\nbob token-of-bob-0123456789\n")
+	s, ours := testkit.ServeHTTP(t, nil, front, "--auth-tokens", tokens, "--log", "json")
+	ada, bob := ours.With("Authorization", "Bearer token-of-ada-0123456789"), ours.With("Authorization", "Bearer token-of-bob-0123456789")
+	for _, source := range []string{"api", "mount"} {
+		name, want := "from_"+source, fmt.Sprintf("from_%s gave %[1]s<>", source)
+		testkit.Eventually(t, name, func() bool {
+			return strings.Contains(ada.Call("search_tools", `{"query":"`+source+`"}`).Expect(http.StatusOK), `\"name\":\"`+name)
+		})
+		bob.Call("search_tools", `{"query":"`+name+`"}`).Expect(http.StatusOK, "There are 0")
+		for _, through := range []string{"call_tool", "call_read_tool"} {
+			ada.Call(through, `{"name":"`+name+`"}`).Expect(http.StatusOK, want)
+			bob.Call(through, `{"name":"`+name+`"}`).Expect(http.StatusForbidden)
+		}
+		s.AwaitStderr(`"` + name + `"`) // the log names the tool itself
+		ada.Call(name, `{}`).Expect(http.StatusOK, want)
+		bob.Call(name, `{}`).Expect(http.StatusForbidden)
+	}
+}
+
+func TestInitFromADocumentOnTheWeb(t *testing.T) {
+	t.Parallel()
+	api := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprintf(w, "# %s\nopenapi: 3.0.0\nservers: [{url: /v1}]\npaths: {/pets: {get: {}}}", r.URL.Path)
+	}))
+	t.Cleanup(api.Close)
+	out := shell(t, t.TempDir(), "mcpscript init api.lua --from "+api.URL+"/docs && mcpscript test api.lua && mcpscript call api.lua get_pets")
+	testkit.Contains(t, out, "1 passed", "# /v1/pets")
 }

@@ -96,3 +96,13 @@ func TestAServerConnectedInACallEndsWithIt(t *testing.T) {
 mcp.tool(lambda: mcp.connect(["sh", %q]).call("pids"), name = "once")`, testkit.WriteFile(t, "moody.sh", moody))))
 	awaitEnded(t, s.Call("once", "").Text)
 }
+
+func TestAHungServerIsReplacedEvenIfEveryCallEndsBeforeItsPing(t *testing.T) {
+	t.Parallel()
+	s := testkit.Serve(t, testkit.WriteFile(t, "front.star", fmt.Sprintf(`mcp.allow(run = ["sh"])
+moody = mcp.connect(["sh", %q])
+mcp.tool(lambda: moody.call("hang"), name = "hang")
+mcp.tool(lambda: moody.call("pids"), name = "pids", timeout = 0.5)`, testkit.WriteFile(t, "moody.sh", moody))))
+	cancelOnceLogged(s, "hang", "hanging")
+	testkit.Eventually(t, "an answer", func() bool { return !s.Call("pids", "").IsError })
+}

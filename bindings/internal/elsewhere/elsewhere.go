@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/bindings/internal/arg"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/openapi"
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
@@ -36,10 +36,7 @@ func (ch choice) check() error {
 	if openapi.Identifier(ch.Prefix, "-") != ch.Prefix || len(ch.Prefix) > 32 {
 		return fmt.Errorf("prefix: want at most 32 letters, digits, _ and -, got %.80q", ch.Prefix)
 	}
-	if i := slices.IndexFunc(ch.Scopes, func(scope string) bool { return !backend.IsScope(scope) }); i >= 0 {
-		return fmt.Errorf("scopes: %.80q is not a scope\ngive each by itself, with no space, quote or backslash", ch.Scopes[i])
-	}
-	return nil
+	return arg.CheckScopes(ch.Scopes)
 }
 
 // A chooser applies a choice to one item after another.

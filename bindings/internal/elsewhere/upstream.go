@@ -35,6 +35,8 @@ type attempt struct {
 	done   chan struct{}
 	client *client.Client // nil if it failed
 	err    error
+
+	examined chan struct{} // while examine runs; guarded by upstream.mu
 }
 
 func newUpstream(script *builtin.Script) *upstream {
@@ -51,17 +53,47 @@ func (u *upstream) connection(ctx context.Context) (*client.Client, error) {
 	}
 	for fresh := false; ; fresh = true {
 		a := u.attempt()
-		select {
-		case <-a.done:
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
+		if err := await(ctx, a.done); err != nil {
+			return nil, err
 		}
-		if a.err != nil || fresh || !a.client.Hung(ctx) {
+		if a.err != nil || fresh || !a.client.Silent() {
 			return a.client, a.err
 		}
-		u.print("it does not answer, so it is started again")
-		a.client.Close()
+		if err := await(ctx, u.examine(a)); err != nil {
+			return nil, err
+		}
 	}
+}
+
+func await(ctx context.Context, done <-chan struct{}) error {
+	select {
+	case <-done:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// examine ends a server that hangs. It outlasts the call, whose timeout may be shorter than the wait for a ping.
+func (u *upstream) examine(a *attempt) (done <-chan struct{}) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if a.examined != nil {
+		return a.examined
+	}
+	examined := make(chan struct{})
+	a.examined = examined
+	go func() {
+		defer close(examined)
+		if a.client.Hung(u.life) {
+			u.print("it does not answer, so it is started again")
+			a.client.Close()
+		}
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		a.examined = nil
+	}()
+	return examined
 }
 
 func (u *upstream) attempt() *attempt {

@@ -182,8 +182,25 @@ func (w *watcher) watchedURIs() (uris []string) {
 
 func (w *watcher) listen(c *client.Client, uris []string) (stop func()) {
 	ctx, stop := context.WithCancel(w.life)
-	go retry(ctx, func() bool { return c.Watch(ctx, uris) && c.Err() == nil })
+	missed := false
+	go retry(ctx, func() bool {
+		if missed {
+			w.catchUp(ctx, c)
+		}
+		missed = true
+		return c.Watch(ctx, uris) && c.Err() == nil
+	})
 	return stop
+}
+
+// catchUp finds what changed while nobody listened, as when a server on HTTP was replaced.
+func (w *watcher) catchUp(ctx context.Context, c *client.Client) {
+	ctx, stop := context.WithTimeout(ctx, limits.UpstreamStartWait)
+	defer stop()
+	changed, _ := w.read(ctx, c, listNames()) // if it is still down, the next try finds out
+	for _, name := range changed {
+		w.script.Changed(name)
+	}
 }
 
 // retry calls try until it returns false or ctx ends, with pauses that grow while it fails quickly.

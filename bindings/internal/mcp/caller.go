@@ -2,10 +2,8 @@ package mcp
 
 import (
 	"errors"
-	"fmt"
-	"slices"
 
-	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/bindings/internal/arg"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/registry"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -16,12 +14,7 @@ type access struct {
 	Scopes []string `arg:"scopes,optional" doc:"a caller needs all of these to see it or reach it"`
 }
 
-func (a access) checkScopes() error {
-	if i := slices.IndexFunc(a.Scopes, func(scope string) bool { return !backend.IsScope(scope) }); i >= 0 {
-		return fmt.Errorf("scopes: %q is not a scope\ngive each as a string of its own, in ASCII, with no space, quote or backslash", a.Scopes[i])
-	}
-	return nil
-}
+func (a access) checkScopes() error { return arg.CheckScopes(a.Scopes) }
 
 type aroundArgs struct {
 	Fn builtin.Function `arg:"fn" doc:"fn(request, next): request has \"name\" and \"arguments\", and next() runs the tool and returns its result"`

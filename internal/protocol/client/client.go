@@ -189,15 +189,16 @@ func (c *Client) Done() <-chan struct{} { return c.life.Done() }
 // Err returns why the connection has ended, or nil.
 func (c *Client) Err() error { return context.Cause(c.life) }
 
-// Hung reports whether the server has said nothing since a request was given
-// up, and does not answer a ping now either.
+// Silent reports whether the server has said nothing since a request was given up.
+func (c *Client) Silent() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.silent
+}
+
+// Hung reports whether the server is Silent, and does not answer a ping now either.
 func (c *Client) Hung(ctx context.Context) bool {
-	isSilent := func() bool {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		return c.silent
-	}
-	if !isSilent() {
+	if !c.Silent() {
 		return false
 	}
 	probe, stop := context.WithTimeout(ctx, limits.ServerProbeWait)
@@ -207,7 +208,7 @@ func (c *Client) Hung(ctx context.Context) bool {
 		method = "server/discover"
 	}
 	_, _ = c.Request(probe, method, nil) // any answer will do
-	return ctx.Err() == nil && isSilent()
+	return ctx.Err() == nil && c.Silent()
 }
 
 // A List is one of the lists that a server can have.

@@ -65,6 +65,9 @@ func (b *Backend) subjectOf(req *backend.Request) (s subject) {
 		if s.kind = toolKind; d.Tool(req.Name) != nil {
 			s.name = req.Name
 		}
+		if catalog.Search && req.IsIndirect() && d.Tool(req.NamedTool()) != nil {
+			s.name = req.NamedTool()
+		}
 	case backend.GetPrompt:
 		if s.kind = "prompt"; d.Prompt(req.Name) != nil {
 			s.name = req.Name
