@@ -66,7 +66,9 @@ func (s *server) countTools() (n int) {
 }
 
 // cpuMilliseconds adds up the user and system time of the server and its descendants.
-func (s *server) cpuMilliseconds() float64 { return 10 * ticksOverTree(strconv.Itoa(s.cmd.Process.Pid)) }
+func (s *server) cpuMilliseconds() float64 {
+	return 10 * ticksOverTree(strconv.Itoa(s.cmd.Process.Pid))
+}
 
 func ticksOverTree(pid string) (ticks float64) {
 	_, stat, _ := strings.Cut(string(must(os.ReadFile("/proc/"+pid+"/stat"))), ") ")
