@@ -20,8 +20,11 @@ func setAll(out []syntax.Stmt, pos syntax.Position, bindings []binding) []syntax
 }
 
 func (l *lowerer) assignment(out []syntax.Stmt, pos syntax.Position, targets []syntax.Expr, value syntax.Expr) []syntax.Stmt {
-	// A call seldom gives a string to take apart, and value, err = catch(fn) should cost no more.
-	if _, isCall := value.(*syntax.CallExpr); len(targets) == 1 && isSequence(targets[0]) && !isCall {
+	if id, ok := targets[0].(*syntax.Ident); ok {
+		isBoolean := l.isBoolean(value)
+		defer func() { l.booleans[id.Name] = isBoolean }() // the value may use the old one
+	}
+	if len(targets) == 1 && isSequence(targets[0]) {
 		return l.assign(out, pos, targets[0], l.iterable(pos, value))
 	}
 	if len(targets) == 1 {

@@ -16,8 +16,11 @@ func (l *lowerer) def(out []syntax.Stmt, s *syntax.DefStmt) []syntax.Stmt {
 	fn, pos := l.source.Functions[s.Def], s.Name.NamePos
 	isParameter := l.parameters(s.Params)
 
-	outer := l.flow
-	l.flow = flow{inFunction: true}
+	outer, outerBooleans := l.flow, l.booleans
+	l.flow, l.booleans = flow{inFunction: true}, map[string]bool{}
+	for _, a := range fn.Types {
+		l.booleans[a.Name] = record.NameOf(a.Type, nil) == "bool"
+	}
 	l.enter(fn.Scope.Boxed)
 	boxes, body := l.makeBoxes(s.Def, intrinsic.LocalBox, isParameter), l.block(s.Body)
 	if _, documented := Docstring(s.Body[0]); documented {
@@ -26,7 +29,7 @@ func (l *lowerer) def(out []syntax.Stmt, s *syntax.DefStmt) []syntax.Stmt {
 		s.Body = slices.Insert(body, 0, boxes...)
 	}
 	l.leave()
-	l.flow = outer
+	l.flow, l.booleans = outer, outerBooleans
 
 	out = append(out, s)
 	if types := l.annotations(s.Def, fn.Types); types != nil {

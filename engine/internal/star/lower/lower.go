@@ -80,13 +80,14 @@ type lowerer struct {
 	// itemsSet counts, by variable, the assignments to an item of it so far.
 	itemsSet map[string]int
 
-	comparesLoosely bool // the file may hold a Counter or a frozenset
+	booleans        map[string]bool // the function's variables that the source has so far shown to hold a bool
+	comparesLoosely bool            // the file may hold a Counter or a frozenset
 	mayHoldEnums    bool
 }
 
 // Lower consumes source, whose text is given too.
 func Lower(source *pysrc.File, text string, names Names) *File {
-	l := &lowerer{source: source, names: names, isNear: map[string]bool{}, itemsSet: map[string]int{}, File: File{Types: map[syntax.Position]map[string]*record.Source{}}}
+	l := &lowerer{source: source, names: names, booleans: map[string]bool{}, isNear: map[string]bool{}, itemsSet: map[string]int{}, File: File{Types: map[syntax.Position]map[string]*record.Source{}}}
 	l.comparesLoosely = strings.Contains(text, "frozenset(")
 	for _, meaning := range source.Imports {
 		l.comparesLoosely = l.comparesLoosely || strings.HasPrefix(meaning, "collections")

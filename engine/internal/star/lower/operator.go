@@ -106,7 +106,7 @@ func (l *lowerer) isBoolean(x syntax.Expr) bool {
 	case *pysrc.Chain:
 		return true
 	case *syntax.Ident:
-		return x.Name == "True" || x.Name == "False"
+		return x.Name == "True" || x.Name == "False" || l.booleans[x.Name]
 	case *syntax.UnaryExpr:
 		return x.Op == syntax.NOT
 	case *syntax.BinaryExpr:

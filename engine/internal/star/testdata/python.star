@@ -110,8 +110,14 @@ def test_loops_may_change_what_they_go_over():
             queue.append(n + 1)
     assert (d, queue) == ({"a": 3, "b": 5}, [1, 2, 3])
 
+def test_a_dict_merges_in_place():
+    found = False
+    found = alias = {}
+    found |= {"a": 1}
+    assert alias == {"a": 1}
+
 def test_strings_iterate():
-    a, b = "xé"
+    a, b = "Xé".lower()
     first, *rest = "abc"
     assert [a, b, first, rest, [c for c in "né"], [*"ab"]] == ["x", "é", "a", ["b", "c"], ["n", "é"], ["a", "b"]]
 
@@ -125,6 +131,12 @@ def test_bools_count():
     total = 0
     for n in range(3):
         total += n > 0
+    def price(express: bool):
+        heavy = total > 1
+        heavy |= express
+        return 5 * express + heavy
+
+    assert [price(True), price(False)] == [6, 1]
     assert total + (1 < 2) == 3 and sum(votes) == 2
 
 @dataclass
