@@ -117,20 +117,22 @@ func parseNumber(a pyval.Args) starlark.Value {
 					return starlark.MakeInt64(n)
 				}
 			}
-			args = append(starlark.Tuple{starlark.String(withoutUnderscores(text))}, args[1:]...)
+			args = append(starlark.Tuple{starlark.String(withoutUnderscores(text, a.Name() == "int"))}, args[1:]...)
 		}
 	}
 	return original(a, args)
 }
 
 // withoutUnderscores drops those that stand between digits, as in 1_000.
-func withoutUnderscores(text string) string {
+func withoutUnderscores(text string, mayBeHex bool) string {
 	if !strings.Contains(text, "_") {
 		return text
 	}
-	groups := strings.Split(text, "_")
+	groups, digits := strings.Split(text, "_"), "0123456789"
+	if mayBeHex {
+		digits += "abcdefABCDEF"
+	}
 	for i, group := range groups[1:] {
-		const digits = "0123456789abcdefABCDEF"
 		if group == "" || groups[i] == "" || !strings.Contains(digits, group[:1]) || !strings.Contains(digits, groups[i][len(groups[i])-1:]) {
 			return text
 		}
