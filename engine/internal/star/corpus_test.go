@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/testkit"
+	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 var corpus = flag.String("corpus", "", "a folder with HumanEval.jsonl and mbpp.jsonl, for TestOrdinaryPython")
@@ -43,7 +44,7 @@ func TestOrdinaryPython(t *testing.T) {
 			var k task
 			testkit.Must(t, json.Unmarshal([]byte(line), &k))
 			ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
-			_, err := runWithBindings(ctx, t, k.program())
+			_, err := runWithBindings(ctx, t, textfile.WithLF(k.program())) // as the engine reads a file
 			cancel()
 			if all++; err == nil {
 				passed++

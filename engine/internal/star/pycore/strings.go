@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
+	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
 func textOf(a pyval.Args) string { return string(a.Self.(starlark.String)) }
@@ -66,16 +67,28 @@ func swapCase(r rune) rune {
 }
 
 func join(a pyval.Args) starlark.Value {
-	var out strings.Builder
-	separator := ""
-	for item := range a.All(a.Iterable(0)) {
-		text, ok := item.(starlark.String)
+	items, isList := a.Get(0).(*starlark.List)
+	if !isList {
+		items = starlark.NewList(a.Items(0))
+	}
+	separator := textOf(a)
+	size := len(separator) * max(0, items.Len()-1)
+	var pace pyval.Pace
+	for i := range items.Len() {
+		pyval.Check(pace.Step(a.T))
+		text, ok := items.Index(i).(starlark.String)
 		if !ok {
-			a.Raise(pyerr.TypeError, "in list, want string, got %s", item.Type())
+			a.Raise(pyerr.TypeError, "in list, want string, got %s", items.Index(i).Type())
 		}
-		out.WriteString(separator)
-		out.WriteString(string(text))
-		separator = textOf(a)
+		size += len(text)
+	}
+	var out strings.Builder
+	out.Grow(min(size, limits.BuiltTextBytes)) // a larger one grows in steps, which can be stopped
+	for i := range items.Len() {
+		if pyval.Check(pace.Step(a.T)); i > 0 {
+			out.WriteString(separator)
+		}
+		out.WriteString(string(items.Index(i).(starlark.String)))
 	}
 	return starlark.String(out.String())
 }

@@ -54,14 +54,34 @@ func (d *specialDict) tally(a pyval.Args, op syntax.Token) {
 				add(pair[0], pair[1])
 			}
 		} else if source != starlark.None {
-			var one starlark.Value = starlark.MakeInt(1)
-			for item := range a.All(source) {
-				add(item, one)
-			}
+			countItems(a, source, add)
 		}
 	}
 	for _, pair := range a.Named {
 		add(pair[0], pair[1])
+	}
+}
+
+// countItems calls add with items and their counts, in the order that they first appear.
+// It counts strings in a Go map, which is several times quicker than a dict.
+func countItems(a pyval.Args, source starlark.Value, add func(key, n starlark.Value)) {
+	counts := map[starlark.String]*int{}
+	var one starlark.Value = starlark.MakeInt(1)
+	for item := range a.All(source) {
+		text, isText := item.(starlark.String)
+		if !isText {
+			add(item, one)
+		} else if repeats := counts[text]; repeats != nil {
+			*repeats++
+		} else {
+			counts[text] = new(int)
+			add(item, one)
+		}
+	}
+	for text, repeats := range counts {
+		if *repeats > 0 {
+			add(text, starlark.MakeInt(*repeats))
+		}
 	}
 }
 
