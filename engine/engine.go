@@ -109,7 +109,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	if err != nil {
 		return []error{err}
 	}
-	if !e.config.Testing {
+	if s.ReadAsset = e.sources.assetReader(s); !e.config.Testing {
 		s.LineAt = e.sources.lineAt
 	}
 	if language.TakesTurns {
@@ -135,7 +135,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	}
 	e.catalog.Scripts = append(e.catalog.Scripts, backend.Script{
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
-		Grants: s.Grants.List(), Warnings: declared.Warnings, HasMemoryDatabase: s.HasMemoryDatabase.Load(),
+		Grants: s.Grants.List(), Warnings: declared.Warnings, HasMemoryDatabase: s.HasMemoryDatabase.Load(), HasAround: declared.Around != nil,
 	})
 	return e.index.add(&e.catalog, s, declared)
 }
@@ -163,6 +163,7 @@ func (e *Engine) runTopLevel(ctx context.Context, language *script.Language, s *
 // them, and its instructions from all.
 func (e *Engine) describe(declared *registry.Declared, program script.Program) {
 	e.catalog.Name, e.catalog.Version = cmp.Or(e.catalog.Name, declared.Name), cmp.Or(e.catalog.Version, declared.Version)
+	e.catalog.About = e.catalog.About.Or(declared.About)
 	e.catalog.Search = e.catalog.Search || declared.Search
 	instructions := *cmp.Or(declared.Instructions, &program.Doc)
 	e.catalog.Instructions = strings.TrimSpace(e.catalog.Instructions + "\n\n" + instructions)

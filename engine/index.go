@@ -57,6 +57,9 @@ func (x *index) add(catalog *backend.Catalog, s *builtin.Script, declared *regis
 		if r.Template != nil {
 			x.templates = append(x.templates, r)
 		}
+		if r.Lister != nil {
+			x.entries[key{backend.ListResources, r.URI}] = entry{s, r.At, r.Scopes, r.List}
+		}
 	}
 	x.addTimers(catalog, s, declared)
 	return failures
@@ -87,6 +90,8 @@ func noun(method backend.Method) string {
 		return "prompt"
 	case backend.RunTimer:
 		return "timer"
+	case backend.ListResources:
+		return "list of"
 	}
 	return "resource"
 }

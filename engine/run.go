@@ -21,6 +21,9 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 	if client == nil {
 		client = NoClient{}
 	}
+	if req.Method == backend.ListResources {
+		client = unasked{client}
+	}
 	defer e.maskOutcome(&outcome)
 	o := e.offered()
 	req, refusal := o.finder.unwrap(req)
@@ -53,6 +56,13 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 		return e.explain(c, err)
 	}
 	return outcome
+}
+
+// unasked is the client of a list, whose result has no room for a question.
+type unasked struct{ backend.Client }
+
+func (unasked) Ask(context.Context, []backend.Question) ([]backend.Answer, error) {
+	return nil, errors.New("a list cannot ask the client anything")
 }
 
 // explain turns an error into the client's message, and tells the author on stderr.

@@ -100,7 +100,9 @@ func maskAll(secrets *secret.Set, v reflect.Value) {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.IsExported() && !isKey(v.Type(), field.Name) {
+			if field := v.Type().Field(i); field.Name == "Meta" {
+				v.Field(i).SetBytes(secrets.MaskData(v.Field(i).Bytes()))
+			} else if field.IsExported() && !isKey(v.Type(), field.Name) {
 				maskAll(secrets, v.Field(i))
 			}
 		}

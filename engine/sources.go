@@ -127,13 +127,13 @@ func unreadable(path string, err error) error {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	entries, _ := os.ReadDir(filepath.Dir(path))
-	var scripts []string
+	var alike []string
 	for _, entry := range entries {
-		if languageOf(entry.Name()) != nil {
-			scripts = append(scripts, entry.Name())
+		if languageOf(entry.Name()) != nil || filepath.Ext(entry.Name()) == filepath.Ext(path) {
+			alike = append(alike, entry.Name())
 		}
 	}
-	return fmt.Errorf("%s: %w%s\nlooked in %s", path, fs.ErrNotExist, suggest.Hint(filepath.Base(path), scripts), filepath.Dir(absolute(path)))
+	return fmt.Errorf("%s: %w%s\nlooked in %s", path, fs.ErrNotExist, suggest.Hint(filepath.Base(path), alike), filepath.Dir(absolute(path)))
 }
 
 // openLibrary opens what a script names in load or require.
@@ -165,19 +165,28 @@ func (s *sources) open(name string) (script.File, error) {
 	if i := slices.IndexFunc(s.files, func(f script.File) bool { return f.Path == path }); i >= 0 {
 		return s.files[i], nil
 	}
-	data, err := s.read(path)
-	if err != nil && s.own != nil {
+	data, err := s.record(name, path)
+	if err != nil {
 		return script.File{}, err
 	}
-	if err != nil {
-		if !slices.Contains(s.now.Missing, path) {
-			s.now.Missing = append(s.now.Missing, path)
-		}
-		return script.File{}, unreadable(name, err)
-	}
 	file := script.File{Name: name, Path: path, Text: clean(data)}
-	s.now.Files[path], s.files = data, append(s.files, file)
+	s.files = append(s.files, file)
 	return file, nil
+}
+
+// record reads a file into the snapshot. It needs s.mu.
+func (s *sources) record(name, path string) ([]byte, error) {
+	data, err := s.read(path)
+	if err == nil {
+		s.now.Files[path] = data
+	}
+	if err == nil || s.own != nil {
+		return data, err
+	}
+	if !slices.Contains(s.now.Missing, path) {
+		s.now.Missing = append(s.now.Missing, path)
+	}
+	return nil, unreadable(name, err)
 }
 
 func (s *sources) read(path string) ([]byte, error) {

@@ -50,6 +50,7 @@ type Grants struct {
 // changes; a reload makes a new one.
 type Catalog struct {
 	Name, Version, Instructions string
+	About                       About
 
 	Tools     []Tool
 	Resources []Resource
@@ -74,6 +75,7 @@ type Script struct {
 	Warnings []string
 	// HasMemoryDatabase is set if its top level opened one, which a restart resets.
 	HasMemoryDatabase bool
+	HasAround         bool // it has called mcp.around
 }
 
 // A Position is a place in a script. Col counts characters from 1, and is 0 when unknown.
@@ -105,6 +107,7 @@ type Tool struct {
 	OutputSchema             json.RawMessage `json:",omitempty"`
 	// The hints are nil when the script did not give them.
 	ReadOnly, Idempotent, Destructive, OpenWorld *bool
+	Details
 
 	Scopes  []string      `json:",omitempty"` // a caller needs them all
 	Listed  bool          // it stays in the list under Catalog.Search
@@ -117,10 +120,15 @@ type Tool struct {
 // A Resource is a declared resource or resource template.
 type Resource struct {
 	URI, Name, Title, Description, MIMEType string
+	Size                                    *int  `json:",omitempty"`
+	Cache                                   Cache `json:",omitzero"`
+	Details
 
 	Scopes    []string `json:",omitempty"`
 	Variables []string // of a template; none for a plain resource
 	Completes bool     // some variable can be completed
+	Lists     bool     `json:",omitempty"` // ListResources gives those behind the template
+	Unlisted  bool     `json:",omitempty"` // it is a view, which a host finds through its tool
 	At        Position
 	Source    Span // zero for fixed content
 }
@@ -128,6 +136,7 @@ type Resource struct {
 // A Prompt is a declared prompt.
 type Prompt struct {
 	Name, Title, Description string
+	Details
 
 	Scopes    []string `json:",omitempty"`
 	Arguments []PromptArgument
@@ -138,6 +147,6 @@ type Prompt struct {
 
 // A PromptArgument is one parameter of a Prompt.
 type PromptArgument struct {
-	Name, Description string
-	Required          bool
+	Name, Title, Description string
+	Required                 bool
 }

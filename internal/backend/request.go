@@ -17,6 +17,7 @@ const (
 	CompletePrompt                 // the prompt's name
 	CompleteResource               // the template
 	RunTimer                       // the Timer's name
+	ListResources                  // a template; the Result is a Listing
 )
 
 // A Request runs one function of a script. Its byte slices are checked JSON
@@ -27,6 +28,7 @@ type Request struct {
 	// Arguments is the client's "arguments"; for a completion, its "argument".
 	Arguments []byte
 	Meta      []byte
+	Context   []byte // in a completion, the arguments that are filled in
 	// ID is the JSON-RPC id as sent. It only labels the call's lines on stderr.
 	ID string
 
@@ -52,13 +54,21 @@ type Features uint8
 
 // The features.
 const (
-	Audio      Features = 1 << iota // audio content
-	Links                           // resource_link content
-	Structured                      // structuredContent
+	Audio         Features = 1 << iota // audio content
+	Links                              // resource_link content
+	Structured                         // structuredContent and outputSchema, for an object
+	AnyStructured                      // the same for any other value
+	Metadata                           // _meta in declarations and content, and lastModified
+	Icons
 )
 
 // Has reports whether the revision has f.
 func (set Features) Has(f Features) bool { return set&f != 0 }
+
+// Takes reports whether the revision has structured results that are objects, or that are not.
+func (set Features) Takes(object bool) bool {
+	return set.Has(AnyStructured) || object && set.Has(Structured)
+}
 
 // Level is the severity of a log message.
 type Level uint8
@@ -93,7 +103,13 @@ type Outcome struct {
 	Result []byte
 	// Meta is the script's own "_meta" object for the result, if any.
 	Meta    []byte
+	Cache   Cache // of a resource that was read
 	Failure *Failure
+}
+
+// A Listing is the resources behind a template. The protocol side joins and pages them.
+type Listing struct {
+	Resources []Resource
 }
 
 // A Failure is a Request that has no result.

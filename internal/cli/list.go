@@ -64,7 +64,11 @@ func listRows(catalog *backend.Catalog) (rows [][]string) {
 		add("tool", tool.Name, params, tool.Description)
 	}
 	for _, resource := range catalog.Resources {
-		add("resource", resource.URI, resource.Variables, resource.Description)
+		kind := "resource"
+		if resource.Unlisted {
+			kind = "view"
+		}
+		add(kind, resource.URI, resource.Variables, resource.Description)
 	}
 	for _, prompt := range catalog.Prompts {
 		var params []string

@@ -55,6 +55,9 @@ Porting again adds what is new and says what changed. It never overwrites an edi
 		changes, err := port.Write(scripts.Catalog(), port.Options{Dir: *out, Paths: paths, Flags: flags.words(), Args: flags.config.Args})
 		if err == nil || len(changes) > 0 {
 			printChanges(*out, changes)
+			for _, gap := range port.Gaps(scripts.Catalog()) {
+				a.say("not carried over: %s", gap)
+			}
 		}
 		return err
 	}

@@ -41,11 +41,11 @@ func forEachPage(t *testing.T, test func(t *testing.T, path, text string)) {
 }
 
 // A page's examples run in order in one folder. A python or lua block is a whole
-// script, saved under the name in its first comment. In a console block each "$"
+// script, and an html block a page, saved under the name in its first comment. In a console block each "$"
 // line is run, and the lines after it must be in its output.
 func TestExamplesInTheDocs(t *testing.T) {
-	blocks := regexp.MustCompile("(?ms)^```(python|lua|console)\n(.*?)^```$")
-	named := regexp.MustCompile(`^(?:#|--) (\w+\.(?:star|lua))\n`)
+	blocks := regexp.MustCompile("(?ms)^```(python|lua|html|console)\n(.*?)^```$")
+	named := regexp.MustCompile(`^(?:#|--|<!--) (\w+\.(?:star|lua|html))(?: -->)?\n`)
 	forEachPage(t, func(t *testing.T, _, text string) {
 		dir := t.TempDir()
 		for i, block := range blocks.FindAllStringSubmatch(text, -1) {
@@ -61,7 +61,9 @@ func TestExamplesInTheDocs(t *testing.T) {
 			if err := os.WriteFile(filepath.Join(dir, name), []byte(source), 0o644); err != nil {
 				t.Fatal(err)
 			}
-			shell(t, dir, "mcpscript check "+name)
+			if language != "html" {
+				shell(t, dir, "mcpscript check "+name)
+			}
 		}
 	})
 }

@@ -47,8 +47,15 @@ type conversation struct {
 	was, is  strings.Builder
 }
 
+// transcriptFolders are those in testdata/wire that have scripts and their transcripts.
+var transcriptFolders = []string{".", "fields"}
+
+func transcript(script, revision string) string {
+	return wireFile(filepath.Join(filepath.Dir(script), revision+".txt"))
+}
+
 func play(t *testing.T, script, revision string) *conversation {
-	text, err := os.ReadFile(wireFile(revision + ".txt"))
+	text, err := os.ReadFile(transcript(script, revision))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,19 +105,23 @@ func (c *conversation) record(m testkit.Message) {
 	if match := regexp.MustCompile(`"requestState":"([^"]+)"`).FindStringSubmatch(line); match != nil {
 		c.state, line = match[1], strings.Replace(line, match[1], "$STATE", 1)
 	}
+	line = regexp.MustCompile(`"elicitationId":"\w+"`).ReplaceAllLiteralString(line, `"elicitationId":"$ID"`)
 	c.is.WriteString("< " + line)
 }
 
 func TestTranscripts(t *testing.T) {
 	for _, revision := range mcp.Revisions() {
 		withEverything(t, revision, func(t *testing.T, script string) {
-			c := play(t, script, revision)
-			if *update && filepath.Ext(script) == ".star" {
-				if err := os.WriteFile(wireFile(revision+".txt"), []byte(c.is.String()), 0o644); err != nil {
-					t.Fatal(err)
+			for _, folder := range transcriptFolders {
+				script := filepath.Join(folder, script)
+				c := play(t, script, revision)
+				if *update && filepath.Ext(script) == ".star" {
+					if err := os.WriteFile(transcript(script, revision), []byte(c.is.String()), 0o644); err != nil {
+						t.Fatal(err)
+					}
+				} else if changes := diff.Diff("recorded", []byte(c.was.String()), "now", []byte(c.is.String())); changes != nil {
+					t.Errorf("%s", changes)
 				}
-			} else if changes := diff.Diff("recorded", []byte(c.was.String()), "now", []byte(c.is.String())); changes != nil {
-				t.Errorf("%s", changes)
 			}
 		})
 	}
@@ -133,26 +144,28 @@ func TestMessagesFitTheOfficialSchemas(t *testing.T) {
 			if validate("Tool", []byte(`{"name":"a","inputSchema":{"type":"object"},"invented":1}`)) == nil {
 				t.Fatal("the schema lets a field through that the revision lacks")
 			}
-			c := play(t, "everything.star", revision)
-			for _, m := range c.received {
-				checks := map[string][]byte{"JSONRPCMessage": []byte(m.Line)}
-				switch {
-				case m.ID == nil:
-					checks["ServerNotification"] = []byte(m.Line)
-				case m.Method != "":
-					checks["ServerRequest"] = []byte(m.Line)
-				case strings.Contains(m.Line, `"input_required"`):
-					checks["InputRequiredResult"] = m.Result
-				case m.Error == nil:
-					checks[resultTypes[c.methods[string(m.ID)]]] = m.Result
-				case m.Error.Code == mcp.CodeMissingCapability:
-					checks["MissingRequiredClientCapabilityError"] = []byte(m.Line)
-				case m.Error.Code == mcp.CodeUnknownRevision:
-					checks["UnsupportedProtocolVersionError"] = []byte(m.Line)
-				}
-				for definition, text := range checks {
-					if err := validate(definition, text); err != nil {
-						t.Errorf("not a %s: %s%v", definition, m.Line, err)
+			for _, folder := range transcriptFolders {
+				c := play(t, filepath.Join(folder, "everything.star"), revision)
+				for _, m := range c.received {
+					checks := map[string][]byte{"JSONRPCMessage": []byte(m.Line)}
+					switch {
+					case m.ID == nil:
+						checks["ServerNotification"] = []byte(m.Line)
+					case m.Method != "":
+						checks["ServerRequest"] = []byte(m.Line)
+					case strings.Contains(m.Line, `"input_required"`):
+						checks["InputRequiredResult"] = m.Result
+					case m.Error == nil:
+						checks[resultTypes[c.methods[string(m.ID)]]] = m.Result
+					case m.Error.Code == mcp.CodeMissingCapability:
+						checks["MissingRequiredClientCapabilityError"] = []byte(m.Line)
+					case m.Error.Code == mcp.CodeUnknownRevision:
+						checks["UnsupportedProtocolVersionError"] = []byte(m.Line)
+					}
+					for definition, text := range checks {
+						if err := validate(definition, text); err != nil {
+							t.Errorf("not a %s: %s%v", definition, m.Line, err)
+						}
 					}
 				}
 			}
@@ -180,7 +193,7 @@ func officialSchema(t *testing.T, revision string) func(definition string, text 
 	if definitions == nil {
 		definitions, prefix = root.Definitions, "#/definitions/"
 	}
-	ours := regexp.MustCompile(`.Result$|Content$|Params$|^(Tool|Prompt|Resource)(Argument|Message|Template|Link|Annotations)?$|^ServerCapabilities$`)
+	ours := regexp.MustCompile(`.Result$|Content$|Params$|^(Tool|Prompt|Resource)(Argument|Message|Template|Link|Annotations)?$|Contents$|^(ServerCapabilities|Implementation|Annotations|Icon)$`)
 	for name, definition := range definitions {
 		if ours.MatchString(name) && definition.Properties != nil {
 			definition.AdditionalProperties = &jsonschema.Schema{Not: &jsonschema.Schema{}}

@@ -24,14 +24,13 @@ export async function withPage(test) {
   try {
     const page = await browser.newPage();
     page.setDefaultTimeout(patience);
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error));
+    const fault = Promise.withResolvers();
+    page.on("pageerror", fault.reject);
     page.on("request", (request) => {
       const { hostname } = new URL(request.url());
-      if (!["", "127.0.0.1", "localhost"].includes(hostname)) faults.push(new Error(`the page asked for ${request.url()}`));
+      if (!["", "127.0.0.1", "localhost"].includes(hostname)) fault.reject(new Error(`the page asked for ${request.url()}`));
     });
-    await test(page).catch((error) => faults.push(error));
-    if (faults.length > 0) throw new AggregateError(faults, "the test failed");
+    await Promise.race([test(page), fault.promise]);
     console.log("passed");
   } finally {
     await browser.close();

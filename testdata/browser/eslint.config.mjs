@@ -23,5 +23,7 @@ export default [
   },
   // Embedded .js files run in a page. All else runs in Node, and browser tests also hand functions to a page.
   { files: ["internal/**/*.js", "testdata/browser/**"], languageOptions: { globals: globals.browser } },
+  // The scripts of a view are joined into one, since a host loads a single file.
+  { files: ["internal/script/view/**/*.js"], languageOptions: { sourceType: "script" } },
   { ignores: ["internal/**/*.js"], languageOptions: { globals: globals.node } },
 ];

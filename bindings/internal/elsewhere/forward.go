@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/script/content"
 	"github.com/mcpscript/mcpscript/internal/script/registry"
@@ -31,6 +34,9 @@ func forwarded(req *backend.Request, name string) (method string, params client.
 		ref = map[string]string{"type": "ref/prompt", "name": name}
 	}
 	params = client.Object{"ref": client.Encode(ref), "argument": arguments}
+	if len(req.Context) > 0 {
+		params["context"] = client.Encode(client.Object{"arguments": req.Context})
+	}
 	return "completion/complete", params
 }
 
@@ -72,7 +78,13 @@ func relayed(method backend.Method, result client.Object, e content.Encoder) (ba
 			return backend.Outcome{}, errors.New(`the server's answer has no "completion"`)
 		}
 	}
-	return backend.Outcome{Result: client.Encode(out), Meta: ownMeta(result)}, nil
+	return backend.Outcome{Result: client.Encode(out), Meta: ownMeta(result), Cache: cacheOf(result)}, nil
+}
+
+// cacheOf is never public, since the server answered to this one's credentials.
+func cacheOf(result client.Object) backend.Cache {
+	milliseconds, _ := strconv.ParseInt(string(result["ttlMs"]), 10, 64) // 0 when there is none
+	return backend.Cache{TTL: time.Duration(min(max(milliseconds, 0), limits.CacheLife.Milliseconds())) * time.Millisecond}
 }
 
 func relayedToolResult(result client.Object, e content.Encoder) client.Object {
@@ -81,7 +93,7 @@ func relayedToolResult(result client.Object, e content.Encoder) client.Object {
 		blocks = append(blocks, fitted(block, e))
 	}
 	structured := result["structuredContent"]
-	if isObject := len(structured) > 0 && structured[0] == '{'; isObject && e.Features.Has(backend.Structured) {
+	if len(structured) > 0 && e.Features.Takes(structured[0] == '{') {
 		out["structuredContent"] = structured
 	} else if structured != nil && len(blocks) == 0 {
 		blocks = append(blocks, client.Encode(map[string]string{"type": content.Text, "text": string(structured)}))

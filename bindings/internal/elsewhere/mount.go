@@ -133,7 +133,7 @@ func (m *mount) declare(lists *backend.Catalog, chooser *chooser) *registry.Decl
 	for _, tool := range lists.Tools {
 		if name := tool.Name; takes("tool", name, name) {
 			tool.Name, tool.Scopes, tool.At = m.Prefix+name, m.Scopes, m.at
-			if client.ObjectOf(tool.OutputSchema).Text("type") != "object" { // which older revisions insist on
+			if len(client.ObjectOf(tool.OutputSchema)) == 0 {
 				tool.OutputSchema = nil
 			}
 			d.Tools = append(d.Tools, &registry.Tool{Tool: tool, Handler: m.handler(name)})
@@ -153,6 +153,13 @@ func (m *mount) declare(lists *backend.Catalog, chooser *chooser) *registry.Decl
 				r.Template, _ = uritemplate.New(resource.URI) // that is where the variables came from
 			}
 			d.Resources = append(d.Resources, r)
+		}
+	}
+	// A tool's view comes with it, though the server need not list it, nor a filter name it.
+	for _, tool := range d.Tools {
+		if uri := client.ViewOf(tool.Tool); uri != "" && !slices.ContainsFunc(d.Resources, func(r *registry.Resource) bool { return r.URI == uri }) {
+			page := backend.Resource{URI: uri, Name: tool.Name + " view", Scopes: m.Scopes, Unlisted: true, At: m.at}
+			d.Resources = append(d.Resources, &registry.Resource{Resource: page, Handler: m.handler(uri)})
 		}
 	}
 	return d

@@ -24,7 +24,7 @@ func callFuncs() []*builtin.Func {
 		builtin.Define("progress", "None", "Reports progress, if the client asked for it.", progress),
 		builtin.Define("changed", "None", "Tells the clients that listen that a resource or a list has changed.", changed),
 		builtin.Define("request", "dict",
-			`Returns the request being served: "arguments" as sent, "_meta", "revision", "client", "capabilities", and over HTTP its "headers", in lower case and without credentials.`,
+			`Returns the request being served: "arguments" as sent, "_meta", "revision", "client", "capabilities", in a completion the other arguments as "context", and over HTTP its "headers", in lower case and without credentials.`,
 			request).Only(builtin.DuringCall),
 	}
 }
@@ -56,6 +56,7 @@ func request(c *builtin.Call, _ struct{}) (value.Value, error) {
 		value.F("revision", value.String(c.Request.Revision)),
 		value.F("client", objectOrEmpty(c.Request.Client)),
 		value.F("capabilities", objectOrEmpty(c.Request.Capabilities)),
+		value.F("context", objectOrEmpty(c.Request.Context)),
 		value.F("headers", objectOrEmpty(c.Request.Headers)),
 	}, nil
 }

@@ -16,19 +16,39 @@ var (
 	resultType  = &builtin.Type{Name: "mcp.Result", Doc: "A tool's result in full."}
 )
 
+// blockArgs are the options of every block.
+type blockArgs struct {
+	annotationsArg
+	metaArg
+}
+
+func (a blockArgs) block(c *builtin.Call, b content.Block) (value.Value, error) {
+	if a.Annotations != nil || a.Meta != nil {
+		details, err := detailsOf(c, a.Meta, nil, a.Annotations)
+		if err != nil {
+			return nil, err
+		}
+		b.More = &content.More{Details: details}
+	}
+	return blockType.New(b), nil
+}
+
 type textArgs struct {
 	Text string `arg:"s" doc:"the text"`
+	blockArgs
 }
 
 type mediaArgs struct {
 	Data     builtin.Data `arg:"data" doc:"the raw bytes, not base64"`
 	MIMEType string       `arg:"mime_type,optional" doc:"sniffed when not given"`
+	blockArgs
 }
 
 type embedArgs struct {
 	URI      string      `arg:"uri" doc:"the resource's URI"`
 	Data     value.Value `arg:"data" doc:"text, binary data, or a value to send as JSON"`
 	MIMEType string      `arg:"mime_type,optional" doc:"sniffed when not given"`
+	blockArgs
 }
 
 type linkArgs struct {
@@ -36,6 +56,10 @@ type linkArgs struct {
 	Name        string `arg:"name,optional" doc:"by default the URI"`
 	Description string `arg:"description,optional" doc:"what is there"`
 	MIMEType    string `arg:"mime_type,optional" doc:"its type"`
+	Title       string `arg:"title,optional" doc:"a name for people to read"`
+	Size        *int   `arg:"size,optional" doc:"its size in bytes"`
+	iconsArg
+	blockArgs
 }
 
 type messageArgs struct {
@@ -44,7 +68,7 @@ type messageArgs struct {
 
 type resultArgs struct {
 	Content    value.Value `arg:"content,optional" type:"str | mcp.Content | list" doc:"text, a block, or a list of them; by default structured as JSON text"`
-	Structured value.Dict  `arg:"structured,optional" doc:"the structuredContent"`
+	Structured value.Value `arg:"structured,optional" doc:"the structuredContent; older revisions take only a dict"`
 	IsError    bool        `arg:"is_error,optional" doc:"the call failed"`
 	Meta       value.Dict  `arg:"meta,optional" doc:"the result's _meta"`
 }
@@ -62,22 +86,22 @@ func contentFuncs() []*builtin.Func {
 	}
 }
 
-func textBlock(_ *builtin.Call, a textArgs) (value.Value, error) {
-	return blockType.New(content.Block{Type: content.Text, Data: a.Text}), nil
+func textBlock(c *builtin.Call, a textArgs) (value.Value, error) {
+	return a.block(c, content.Block{Type: content.Text, Data: a.Text})
 }
 
 func mediaBlock(kind string) func(*builtin.Call, mediaArgs) (value.Value, error) {
-	return func(_ *builtin.Call, a mediaArgs) (value.Value, error) {
+	return func(c *builtin.Call, a mediaArgs) (value.Value, error) {
 		if a.MIMEType == "" {
 			if a.MIMEType = content.Sniff(string(a.Data)); !strings.HasPrefix(a.MIMEType, kind+"/") {
 				return nil, fmt.Errorf("the data looks like %s, not %s\npass the raw bytes, not a path or base64, or give mime_type", a.MIMEType, kind)
 			}
 		}
-		return blockType.New(content.Block{Type: kind, Data: string(a.Data), Binary: true, MIMEType: a.MIMEType}), nil
+		return a.block(c, content.Block{Type: kind, Data: string(a.Data), Binary: true, MIMEType: a.MIMEType})
 	}
 }
 
-func embedBlock(_ *builtin.Call, a embedArgs) (value.Value, error) {
+func embedBlock(c *builtin.Call, a embedArgs) (value.Value, error) {
 	if err := checkURI(a.URI); err != nil {
 		return nil, err
 	}
@@ -85,13 +109,15 @@ func embedBlock(_ *builtin.Call, a embedArgs) (value.Value, error) {
 	if err != nil {
 		return nil, value.AtKey(err, "data")
 	}
-	return blockType.New(block), nil
+	return a.block(c, block)
 }
 
-func linkBlock(_ *builtin.Call, a linkArgs) (value.Value, error) {
+func linkBlock(c *builtin.Call, a linkArgs) (value.Value, error) {
+	details, err := detailsOf(c, a.Meta, a.Icons, a.Annotations)
 	return blockType.New(content.Block{
 		Type: content.Link, URI: a.URI, Name: cmp.Or(a.Name, a.URI), Description: a.Description, MIMEType: a.MIMEType,
-	}), checkURI(a.URI)
+		More: &content.More{Details: details, Title: a.Title, Size: a.Size},
+	}), cmp.Or(checkURI(a.URI), checkSize(a.Size), err)
 }
 
 func message(role string) func(*builtin.Call, messageArgs) (value.Value, error) {
@@ -110,14 +136,16 @@ func explicitResult(_ *builtin.Call, a resultArgs) (value.Value, error) {
 		}
 		result.Blocks = append([]content.Block{}, blocks...)
 	}
-	if a.Structured != nil {
-		result.Structured = a.Structured
-	}
-	if len(a.Meta) > 0 {
-		var err error
-		if result.Meta, err = value.AppendJSON(nil, a.Meta); err != nil {
-			return nil, value.AtKey(err, "meta")
+	var err error
+	if a.Structured != nil && a.Structured.Kind() == value.KindEmpty {
+		result.Structured = value.Dict{}
+	} else if a.Structured != nil {
+		if result.Structured, err = value.Plain(a.Structured); err != nil {
+			return nil, value.AtKey(err, "structured")
 		}
+	}
+	if result.Meta, err = encodeMeta(a.Meta); err != nil {
+		return nil, value.AtKey(err, "meta")
 	}
 	return resultType.New(result), nil
 }

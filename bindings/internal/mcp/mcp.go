@@ -34,12 +34,18 @@ type serverArgs struct {
 	Version      string  `arg:"version,optional" doc:"the server's version"`
 	Instructions *string `arg:"instructions,optional" doc:"how a model should use the server; by default the file's docstring or leading comment"`
 	Search       bool    `arg:"search" default:"false" doc:"clients list search_tools, call_read_tool and call_tool in place of the other tools"`
+	aboutArgs
 }
 
 func serverFunc() *builtin.Func {
 	return builtin.Define("server", "None", "Names and describes the server.",
 		func(c *builtin.Call, a serverArgs) (value.Value, error) {
+			about, err := a.about(c)
+			if err != nil {
+				return nil, err
+			}
 			d := registry.Of(c.Script)
+			d.About = about.Or(d.About)
 			d.Name, d.Version = cmp.Or(a.Name, d.Name), cmp.Or(a.Version, d.Version)
 			d.Instructions, d.Search = cmp.Or(a.Instructions, d.Instructions), d.Search || a.Search
 			return nil, nil

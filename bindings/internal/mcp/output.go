@@ -31,7 +31,7 @@ func outputSchema(fn builtin.Function, given value.Value) (*schema.Schema, error
 		if err != nil {
 			return nil, err
 		}
-		return schema.Compile(doc)
+		return schema.CompileResult(doc)
 	}
 	source, ok := fn.(builtin.RecordFinder)
 	if !ok {

@@ -14,6 +14,8 @@ type promptArgs struct {
 	Params   value.Dict `arg:"params,optional" doc:"JSON Schema keywords to merge into each parameter, by its name"`
 	Complete value.Dict `arg:"complete,optional" doc:"by argument, a function from a prefix to a list of options, or the list itself"`
 	access
+	iconsArg
+	metaArg
 }
 
 func promptFunc() *builtin.Func {
@@ -32,6 +34,9 @@ func declarePrompt(c *builtin.Call, a promptArgs) (value.Value, error) {
 	prompt := &registry.Prompt{Function: a.Fn, Prompt: backend.Prompt{
 		Name: names.Name, Title: names.Title, Description: names.Description, Scopes: a.Scopes, At: c.Thread.Caller(), Source: sig.Source,
 	}}
+	if prompt.Details, err = detailsOf(c, a.Meta, a.Icons, nil); err != nil {
+		return nil, err
+	}
 	if prompt.Input, err = schema.Infer(sig, a.Params); err != nil {
 		return nil, err
 	}
@@ -43,7 +48,7 @@ func declarePrompt(c *builtin.Call, a promptArgs) (value.Value, error) {
 	}
 	prompt.Completes = len(prompt.Completions) > 0
 	for _, p := range prompt.Input.Properties() {
-		prompt.Arguments = append(prompt.Arguments, backend.PromptArgument{Name: p.Name, Description: p.Description, Required: p.Required})
+		prompt.Arguments = append(prompt.Arguments, backend.PromptArgument{Name: p.Name, Title: p.Title, Description: p.Description, Required: p.Required})
 	}
 	d := registry.Of(c.Script)
 	d.Prompts = append(d.Prompts, prompt)

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,12 @@ type elicitArgs struct {
 	keyArgs
 }
 
+type elicitURLArgs struct {
+	Message string `arg:"message" doc:"why they should go there"`
+	URL     string `arg:"url" doc:"the page"`
+	keyArgs
+}
+
 type sampleArgs struct {
 	Messages  value.Value `arg:"prompt_or_messages" type:"str | list" doc:"text, or a list of mcp.user and mcp.assistant"`
 	MaxTokens int         `arg:"max_tokens" default:"1000" doc:"the longest reply"`
@@ -34,6 +41,10 @@ func questionFuncs() []*builtin.Func {
 		builtin.Define("elicit", "dict",
 			`Asks the person to fill in a form. Returns "action" ("accept", "decline" or "cancel") and "content", which is None unless accepted.`,
 			elicit).Only(builtin.DuringCall),
+		builtin.Define("elicit_url", "dict",
+			`Sends the person to a page, for what must not pass through the client, such as a password. `+
+				`Returns "action" ("accept", "decline" or "cancel"). "accept" says that they agreed to go, not that they have finished.`,
+			elicitURL).Only(builtin.DuringCall),
 		builtin.Define("sample", "dict",
 			`Asks the client's model. Returns the reply's "text", and the client's own "role", "content", "model" and "stopReason".`,
 			sample).Only(builtin.DuringCall),
@@ -79,6 +90,20 @@ func elicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 		filled, err = form.Arguments(filled)
 	}
 	return value.Dict{value.F("action", action), value.F("content", filled)}, err
+}
+
+func elicitURL(c *builtin.Call, a elicitURLArgs) (value.Value, error) {
+	if err := checkWebURL(a.URL); err != nil {
+		return nil, value.AtKey(err, "url")
+	}
+	if c.Script.Secrets.Mask(a.URL) != a.URL {
+		return nil, errors.New("url: it holds a secret, which the client would see\nput a token there that works only once")
+	}
+	answer, err := ask(c, a.Key, backend.Elicit, value.Dict{
+		value.F("mode", value.String("url")), value.F("message", value.String(a.Message)), value.F("url", value.String(a.URL)),
+	})
+	action, _ := answer.Get("action").(value.String)
+	return value.Dict{value.F("action", action)}, err
 }
 
 // checkFields refuses a form that hosts would reject, or show with a field missing.

@@ -27,6 +27,13 @@ type resourceArgs struct {
 	Complete    value.Dict  `arg:"complete,optional" doc:"by variable, a function from a prefix to a list of options, or the list itself"`
 	Title       string      `arg:"title,optional" doc:"a name for people to read"`
 	access
+	List   builtin.Function `arg:"list,optional" doc:"returns the resources behind a template, each as a URI, a dict of its variables, or an mcp.link"`
+	TTL    float64          `arg:"ttl,optional" doc:"seconds that a client may keep what it has read"`
+	Public bool             `arg:"public" default:"false" doc:"it is the same for everyone, so a shared cache may keep it too"`
+	Size   *int             `arg:"size,optional" doc:"the content's size in bytes"`
+	annotationsArg
+	iconsArg
+	metaArg
 }
 
 func resourceFunc() *builtin.Func {
@@ -51,6 +58,9 @@ func declareResource(c *builtin.Call, a resourceArgs) (value.Value, error) {
 		}
 		r.Variables = r.Template.Varnames()
 	}
+	if err := a.addDetails(c, r); err != nil {
+		return nil, err
+	}
 	if fn, ok := a.Source.(builtin.Function); ok {
 		err = bindFunction(r, fn, a.Complete)
 	} else {
@@ -63,6 +73,25 @@ func declareResource(c *builtin.Call, a resourceArgs) (value.Value, error) {
 	d := registry.Of(c.Script)
 	d.Resources = append(d.Resources, r)
 	return nil, nil
+}
+
+func (a resourceArgs) addDetails(c *builtin.Call, r *registry.Resource) (err error) {
+	switch {
+	case a.List != nil && r.Template == nil:
+		return errors.New("list is for a template, and this URI has no {variables}")
+	case a.List != nil && slices.ContainsFunc(a.List.Signature().Params, func(p builtin.ScriptParam) bool { return !p.Optional }):
+		return errors.New("list: the function gets no arguments, so it can have no required parameter")
+	case a.Size != nil && r.Template != nil:
+		return errors.New("a template has no size\ngive one to each mcp.link that its list returns")
+	case a.Public && len(a.Scopes) > 0:
+		return errors.New("public would let a cache give it to callers who lack its scopes\nkeep one of them")
+	}
+	r.Lister, r.Lists, r.Size, r.Cache.Public = a.List, a.List != nil, a.Size, a.Public
+	if r.Cache.TTL, err = ttlOf(a.TTL); err != nil {
+		return err
+	}
+	r.Details, err = detailsOf(c, a.Meta, a.Icons, a.Annotations)
+	return cmp.Or(err, checkSize(a.Size))
 }
 
 func checkURI(uri string) error {
@@ -79,7 +108,7 @@ func bindContent(r *registry.Resource, fixed value.Value, complete value.Dict) (
 	if r.Fixed, err = value.Plain(fixed); err != nil {
 		return value.AtKey(err, "fn_or_text")
 	}
-	if _, err := (content.Encoder{}).Resource(r.URI, r.MIMEType, r.Fixed); err != nil {
+	if _, err := (content.Encoder{}).Resource(r.URI, &r.Resource, r.Fixed); err != nil {
 		return value.AtKey(err, "fn_or_text")
 	}
 	if block, err := (content.Encoder{}).Contents(r.URI, r.Fixed, r.MIMEType); err == nil {

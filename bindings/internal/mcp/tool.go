@@ -47,6 +47,9 @@ type toolArgs struct {
 	access
 	Listed bool `arg:"listed" default:"false" doc:"it stays in the list when mcp.server has search"`
 	taskArg
+	viewArgs
+	iconsArg
+	metaArg
 }
 
 func toolFunc() *builtin.Func {
@@ -92,6 +95,13 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 			return nil, fmt.Errorf("timeout: want seconds, above 0 and at most %.0f, got %v", limits.ToolTimeout.Seconds(), *a.Timeout)
 		}
 		tool.Timeout = max(1, arg.Duration(*a.Timeout))
+	}
+	meta, err := a.declareView(c, &tool.Tool, a.Meta)
+	if err != nil {
+		return nil, err
+	}
+	if tool.Details, err = detailsOf(c, meta, a.Icons, nil); err != nil {
+		return nil, err
 	}
 	d := registry.Of(c.Script)
 	if !suitsEveryHost(tool.Name) {

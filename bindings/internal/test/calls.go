@@ -41,7 +41,7 @@ var resultType = &builtin.Type{
 	Name: "test.Result", Doc: "What a client got from a tool.",
 	Attrs: []builtin.Attr{
 		builtin.Attribute("text", "str", "The text blocks, one to a line.", func(r reply) value.Value { return value.String(r.text()) }),
-		builtin.Attribute("structured", "dict | None", "The structuredContent.",
+		builtin.Attribute("structured", "dict | None", "The structuredContent, if it is an object.",
 			func(r reply) value.Value { return orNull(r.result().Get("structuredContent")) }),
 		builtin.Attribute("content", "list[dict]", "All the blocks, as the protocol has them.",
 			func(r reply) value.Value { return orNull(r.result().Get("content")) }),

@@ -42,7 +42,7 @@ type httpArgs struct {
 }
 
 type elicitArgs struct {
-	Answer value.Value `arg:"answer" type:"dict | Literal[\"decline\", \"cancel\"]" doc:"the filled form, or how it is turned down"`
+	Answer value.Value `arg:"answer" type:"dict | Literal[\"accept\", \"decline\", \"cancel\"]" doc:"the filled form, \"accept\" for a URL, or how it is turned down"`
 }
 
 type sampleArgs struct {
@@ -61,7 +61,7 @@ func setupFuncs() []*builtin.Func {
 			"Adds a canned reply to the server's HTTP requests; the latest match wins. A request with no match fails the test.", onHTTP),
 		builtin.Define("http_requests", "list[dict]",
 			`Returns the server's HTTP requests so far: "method", "url", "headers" in lower case, and "body".`, httpRequests),
-		builtin.Define("on_elicit", "None", "Queues the answer to one mcp.elicit.", onElicit),
+		builtin.Define("on_elicit", "None", "Queues the answer to one mcp.elicit or mcp.elicit_url.", onElicit),
 		builtin.Define("on_sample", "None", "Queues the answer to one mcp.sample.", onSample),
 		builtin.Define("on_roots", "None", "Sets what mcp.roots returns. Without it the list is empty.", onRoots),
 		builtin.Define("caller", "None", "Sets who sends the test's requests from now on. Without it nobody is identified, and all is allowed.", caller),
@@ -171,12 +171,12 @@ func onQuestion(c *builtin.Call, method string, result ...value.Field) (value.Va
 }
 
 func onElicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
-	if action, _ := builtin.AsString(a.Answer); action == "decline" || action == "cancel" {
+	if action, _ := builtin.AsString(a.Answer); action == "accept" || action == "decline" || action == "cancel" {
 		return onQuestion(c, backend.Elicit, value.F("action", value.String(action)))
 	}
 	form, err := builtin.AsDict(a.Answer)
 	if err != nil {
-		return nil, fmt.Errorf("answer: %w", builtin.Mismatch(`a dict, "decline" or "cancel"`, a.Answer))
+		return nil, fmt.Errorf("answer: %w", builtin.Mismatch(`a dict, "accept", "decline" or "cancel"`, a.Answer))
 	}
 	return onQuestion(c, backend.Elicit, value.F("action", value.String("accept")), value.F("content", form))
 }

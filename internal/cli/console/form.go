@@ -38,10 +38,17 @@ func (p Prompter) line(ctx context.Context, prompt string) (string, bool) {
 	return "", false
 }
 
-// Elicit asks for each field of a form until the answer fits, and returns the protocol's result.
+// Elicit shows a URL, or asks for each field of a form until the answer fits. It returns the protocol's result.
 func (p Prompter) Elicit(ctx context.Context, params value.Dict) value.Dict {
 	message, _ := params.Get("message").(value.String)
 	_, _ = fmt.Fprintf(p.Out, "%s (Ctrl-D declines)\n", p.Style.Bold(Printable(string(message))))
+	if address, byURL := params.Get("url").(value.String); byURL {
+		text, _ := p.line(ctx, "  "+string(address)+"\nOpen it in a browser, then accept. Accept? [y/N] ")
+		if strings.HasPrefix(strings.ToLower(text), "y") {
+			return value.Dict{value.F("action", value.String("accept"))}
+		}
+		return value.Dict{value.F("action", value.String("decline"))}
+	}
 	form, _ := params.Get("requestedSchema").(value.Dict)
 	fields, _ := form.Get("properties").(value.Dict)
 	required, _ := form.Get("required").(value.List)

@@ -2,8 +2,10 @@ package port
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
@@ -46,6 +48,18 @@ func members(pairs ...string) string {
 	return lines.String()
 }
 
+// detailMembers is members for the fields that the SDK's declarations share.
+func detailMembers(d backend.Details) string {
+	fromJSON := func(goType string, text []byte) string {
+		if len(text) == 0 || string(text) == "{}" {
+			return ""
+		}
+		return "bridge.FromJSON[" + goType + "](" + jsonLiteral(text) + ")"
+	}
+	annotations, _ := json.Marshal(d.Annotations) // its number is finite
+	return members("Annotations", fromJSON("*mcp.Annotations", annotations), "Icons", fromJSON("[]mcp.Icon", d.Icons), "Meta", fromJSON("mcp.Meta", d.Meta))
+}
+
 func forwardLine(kind, name, function string) string {
 	return fmt.Sprintf("server.Forward(bridge.%s, %q) // Delete this line once %s is written.\n", kind, name, function)
 }
@@ -53,6 +67,13 @@ func forwardLine(kind, name, function string) string {
 func toolHandler(tool backend.Tool, source string) handler {
 	hints := annotations(tool)
 	parts := map[string]string{"the description": tool.Title + "\n" + tool.Description, "the annotations": hints, "the script's code": source}
+	details := detailMembers(tool.Details)
+	if details != "" {
+		parts["the metadata"] = details
+	}
+	if !hasObjectOutput(tool) {
+		tool.OutputSchema = nil
+	}
 	addSchemaParts(parts, "the input schema", tool.InputSchema)
 	addSchemaParts(parts, "the output schema", tool.OutputSchema)
 	return handler{"tool", tool.Name, tool.Name, parts, func(s *scope, function string) string {
@@ -64,7 +85,7 @@ func toolHandler(tool backend.Tool, source string) handler {
 			output, outputSchema, types = "*"+name, schemaLiteral(tool.OutputSchema), types+"\n"+more
 		}
 		declared := members("Name", literal(tool.Name), "Title", literal(tool.Title), "Description", literal(tool.Description),
-			"Annotations", hints, "InputSchema", schemaLiteral(tool.InputSchema), "OutputSchema", outputSchema)
+			"Annotations", hints, "InputSchema", schemaLiteral(tool.InputSchema), "OutputSchema", outputSchema) + details
 		return fmt.Sprintf(toolCode, types, function, tool.Name, source, input, output, declared, forwardLine("Tool", tool.Name, function))
 	}}
 }
@@ -117,7 +138,13 @@ func resourceHandler(r backend.Resource, source, declaration string) handler {
 		variables = fmt.Sprintf("// The variables are in bridge.Variables(%q, req.Params.URI).\n", r.URI)
 	}
 	declared := members(uriField, literal(r.URI), "Name", literal(r.Name), "Title", literal(r.Title),
-		"Description", literal(r.Description), "MIMEType", literal(r.MIMEType))
+		"Description", literal(r.Description), "MIMEType", literal(r.MIMEType)) + detailMembers(r.Details)
+	if r.Size != nil {
+		declared += members("Size", fmt.Sprint(*r.Size))
+	}
+	if r.Unlisted {
+		variables = comment("This is a view. Print its page with `mcpscript call SCRIPT " + r.URI + "`, and embed that.\nGive its contents the MIMEType and Meta below.")
+	}
 	source = cmp.Or(source, declaration)
 	parts := map[string]string{"the declaration": declared + declaration, "the script's code": source}
 	return handler{"resource", r.URI, r.Name, parts, func(s *scope, function string) string {
@@ -140,12 +167,14 @@ func init() {
 func promptHandler(p backend.Prompt, source, declaration string) handler {
 	arguments := ""
 	for _, a := range p.Arguments {
-		arguments += fmt.Sprintf("{Name: %q, Description: %q, Required: %t},\n", a.Name, a.Description, a.Required)
+		arguments += fmt.Sprintf("{Name: %q, %sDescription: %q, Required: %t},\n",
+			a.Name, strings.ReplaceAll(members("Title", strconv.Quote(a.Title)), "\n", " "), a.Description, a.Required)
 	}
 	if arguments != "" {
 		arguments = "[]*mcp.PromptArgument{\n" + arguments + "}"
 	}
-	declared := members("Name", literal(p.Name), "Title", literal(p.Title), "Description", literal(p.Description), "Arguments", arguments)
+	declared := members("Name", literal(p.Name), "Title", literal(p.Title), "Description", literal(p.Description), "Arguments", arguments) +
+		detailMembers(p.Details)
 	parts := map[string]string{"the declaration": declared + declaration, "the script's code": source}
 	return handler{"prompt", p.Name, p.Name, parts, func(s *scope, function string) string {
 		completer, added := completion(s, p.Completes, "PromptCompletion", p.Name, function, declaration)

@@ -64,7 +64,7 @@ func (m module) fill(name, source string) (string, error) {
 	filled := strings.NewReplacer(
 		"{{Module}}", m.name, "{{Import}}", m.importPath, "{{Command}}", m.command(),
 		"{{Comment}}", comment(fmt.Sprintf("Command %s is the MCP server %q, on stdin and stdout.", m.name, m.catalog.Name)),
-		"{{Name}}", literal(m.catalog.Name), "{{Version}}", literal(m.catalog.Version),
+		"{{Name}}", literal(m.catalog.Name), "{{Version}}", literal(m.catalog.Version), "{{About}}", m.about(),
 		"{{Options}}", strings.TrimSuffix(members("Instructions", literal(m.catalog.Instructions)), ",\n"),
 		"{{Script}}", members("Paths", literals(m.paths), "Flags", literals(m.flags), "Args", literals(m.args)),
 	).Replace(source)
@@ -72,6 +72,17 @@ func (m module) fill(name, source string) (string, error) {
 		return filled, nil
 	}
 	return gofmt(filled)
+}
+
+// about returns the further members of the server's mcp.Implementation.
+func (m module) about() string {
+	a := m.catalog.About
+	more := members("Title", literal(a.Title), "Description", literal(a.Description), "WebsiteURL", literal(a.WebsiteURL)) +
+		detailMembers(backend.Details{Icons: a.Icons})
+	if more == "" {
+		return ""
+	}
+	return ",\n" + more
 }
 
 // fromModule returns a path as the module's folder sees it, so that the two can

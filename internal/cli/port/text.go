@@ -48,9 +48,12 @@ func visible(text string) string {
 }
 
 // schemaLiteral returns a schema as a readable json.RawMessage.
-func schemaLiteral(schema []byte) string {
+func schemaLiteral(schema []byte) string { return "json.RawMessage(" + jsonLiteral(schema) + ")" }
+
+// jsonLiteral returns JSON as a readable Go string.
+func jsonLiteral(compact []byte) string {
 	var indented bytes.Buffer
-	_ = json.Indent(&indented, schema, "\t\t", "\t") // a catalog's JSON is sound
+	_ = json.Indent(&indented, compact, "\t\t", "\t") // a catalog's JSON is sound
 	var text strings.Builder
 	for _, r := range indented.String() {
 		// These can only be inside a JSON string, where an escape means the same.
@@ -60,7 +63,7 @@ func schemaLiteral(schema []byte) string {
 			text.WriteRune(r)
 		}
 	}
-	return "json.RawMessage(`" + text.String() + "`)"
+	return "`" + text.String() + "`"
 }
 
 // comment returns text as // lines.

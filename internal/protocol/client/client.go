@@ -31,7 +31,7 @@ const (
 type Options struct {
 	Name, Version string
 	// Capabilities are the kinds of question that can be answered: "elicitation",
-	// "sampling" and "roots".
+	// by form and by URL, "sampling" and "roots".
 	Capabilities []string
 	LogLevel     backend.Level
 	// Handshake tries initialize first. By default the stateless revision is tried
@@ -165,7 +165,9 @@ func (c *Client) ownInfo() json.RawMessage {
 func (c *Client) ownCapabilities() json.RawMessage {
 	declared := Object{}
 	for _, name := range c.options.Capabilities {
-		declared[name] = []byte("{}")
+		if declared[name] = []byte("{}"); name == "elicitation" {
+			declared[name] = []byte(`{"form":{},"url":{}}`)
+		}
 	}
 	return Encode(declared)
 }

@@ -79,7 +79,7 @@ func (c *call) putQuestions(r *request, a *asking) (open int) {
 		err := c.checkQuestion(&r.peer, q)
 		if err == nil && r.rev.has(handshake) {
 			var id string
-			id, err = r.Call(q.Method, q.Params, func(result []byte, err error) { c.answered(i, result, err) })
+			id, err = r.Call(q.Method, asRequest(q), func(result []byte, err error) { c.answered(i, result, err) })
 			a.sent = append(a.sent, id)
 		}
 		if err != nil {
@@ -95,7 +95,7 @@ func (c *call) checkQuestion(p *peer, q backend.Question) error {
 	if c.job.Method == backend.CompletePrompt || c.job.Method == backend.CompleteResource {
 		return errors.New("a completion cannot ask the client anything")
 	}
-	capability, ok := capabilityFor(q.Method, p)
+	capability, ok := capabilityFor(q, p)
 	if !ok {
 		if c.asking.missing == nil {
 			c.asking.missing = map[string]string{}
@@ -163,5 +163,5 @@ func (a *asking) lacking(key string) []byte {
 	if !ok {
 		return nil
 	}
-	return object{}.raw("requiredCapabilities", object{}.raw(capability, emptyResult).end()).end()
+	return object{}.raw("requiredCapabilities", asCapabilities(capability)).end()
 }

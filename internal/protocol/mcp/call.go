@@ -53,7 +53,11 @@ func (r *request) complete() *jsonrpc.Error {
 	if !hasString(argument, "name") || !hasString(argument, "value") {
 		return jsonrpc.InvalidParams(`"argument" must be an object with the strings "name" and "value"`)
 	}
-	r.newCall(method, name, argument).start()
+	c := r.newCall(method, name, argument)
+	if c.job.Context = jsonrpc.Member(r.Param("context"), "arguments"); c.job.Context != nil && !jsonrpc.IsObject(c.job.Context) {
+		return jsonrpc.InvalidParams(`the "arguments" of "context" must be an object`)
+	}
+	c.start()
 	return nil
 }
 
@@ -138,7 +142,13 @@ func isFinite(f float64) bool { return !math.IsNaN(f) && !math.IsInf(f, 0) }
 func (c *call) Log(level backend.Level, message string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if r := c.request; r != nil && r.logLevel != backend.LevelOff && level >= r.logLevel {
+	if c.request != nil {
+		c.request.log(level, message)
+	}
+}
+
+func (r *request) log(level backend.Level, message string) {
+	if r.logLevel != backend.LevelOff && level >= r.logLevel {
 		r.Report("notifications/message", object{}.text("level", level.String()).text("data", message).end())
 	}
 }
@@ -193,7 +203,7 @@ func (c *call) Done(outcome backend.Outcome) {
 func (c *call) succeed(r *request, outcome backend.Outcome) *backend.Failure {
 	k := notCached
 	if c.job.Method == backend.ReadResource {
-		k = perClient
+		k = cached(outcome.Cache)
 	}
 	if size := len(outcome.Result); size > limits.LargeResultBytes && size <= limits.LineBytes {
 		c.server.warnOfLargeResult(c.job.Name, size)

@@ -13,25 +13,29 @@ import (
 func (r *request) listTools() *jsonrpc.Error {
 	v := r.session.server.view()
 	listed := visibleTo(r.sender.Caller, v.ListedTools(), func(t *backend.Tool) []string { return t.Scopes })
-	return replyPage(r, v.everHad&tools != 0, "tools", listed, r.rev.tool)
+	return replyPage(r, v.everHad&tools != 0, "tools", listed, r.rev.tool, r.listKind())
 }
 
 func (r *request) listPrompts() *jsonrpc.Error {
 	v := r.session.server.view()
 	listed := visibleTo(r.sender.Caller, v.Prompts, func(p *backend.Prompt) []string { return p.Scopes })
-	return replyPage(r, v.everHad&prompts != 0, "prompts", listed, r.rev.prompt)
+	return replyPage(r, v.everHad&prompts != 0, "prompts", listed, r.rev.prompt, r.listKind())
 }
 
 func (r *request) listResources() *jsonrpc.Error {
 	v := r.session.server.view()
-	plain := slices.DeleteFunc(r.visibleResources(v), isTemplate)
-	return replyPage(r, v.everHad&resources != 0, "resources", plain, r.rev.resource)
+	plain := slices.DeleteFunc(r.visibleResources(v), func(res backend.Resource) bool { return isTemplate(res) || res.Unlisted })
+	if listing := slices.DeleteFunc(r.visibleResources(v), func(res backend.Resource) bool { return !res.Lists }); len(listing) > 0 {
+		r.startListing(plain, listing)
+		return nil
+	}
+	return replyPage(r, v.everHad&resources != 0, "resources", plain, r.rev.resource, r.listKind())
 }
 
 func (r *request) listTemplates() *jsonrpc.Error {
 	v := r.session.server.view()
 	templates := slices.DeleteFunc(r.visibleResources(v), func(res backend.Resource) bool { return !isTemplate(res) })
-	return replyPage(r, v.everHad&resources != 0, "resourceTemplates", templates, r.rev.resource)
+	return replyPage(r, v.everHad&resources != 0, "resourceTemplates", templates, r.rev.resource, r.listKind())
 }
 
 func (r *request) visibleResources(v *view) []backend.Resource {
@@ -40,7 +44,7 @@ func (r *request) visibleResources(v *view) []backend.Resource {
 
 func isTemplate(res backend.Resource) bool { return len(res.Variables) > 0 }
 
-func replyPage[T any](r *request, offered bool, member string, items []T, encode func(object, *T) object) *jsonrpc.Error {
+func replyPage[T any](r *request, offered bool, member string, items []T, encode func(object, *T) object, k kind) *jsonrpc.Error {
 	// Hosts on the older revisions ask for every list, whatever the capabilities say.
 	if !offered && r.rev.has(stateless) {
 		return unknownMethod("this server declares nothing for %s", r.Method)
@@ -63,7 +67,7 @@ func replyPage[T any](r *request, offered bool, member string, items []T, encode
 	if next < len(items) {
 		result = result.text("nextCursor", base64.RawURLEncoding.EncodeToString([]byte(member+strconv.Itoa(next))))
 	}
-	return r.reply(result.end(), r.listKind())
+	return r.reply(result.end(), k)
 }
 
 // parseCursor takes an empty cursor as the start, since some clients send one.
@@ -83,7 +87,7 @@ func parseCursor(member string, cursor []byte) (start int, ok bool) {
 func (rev *revision) tool(o object, t *backend.Tool) object {
 	o = o.text("name", t.Name).textIf(rev.has(titles), "title", t.Title).
 		optional("description", t.Description).raw("inputSchema", t.InputSchema)
-	if rev.content.Has(backend.Structured) {
+	if t.OutputSchema != nil && rev.content.Takes(string(jsonrpc.Member(t.OutputSchema, "type")) == `"object"`) {
 		o = o.raw("outputSchema", t.OutputSchema)
 	}
 	hints := object{}.textIf(!rev.has(titles), "title", t.Title).
@@ -92,20 +96,21 @@ func (rev *revision) tool(o object, t *backend.Tool) object {
 	if len(hints) > 0 && rev.has(toolAnnotations) {
 		o = o.raw("annotations", hints.end())
 	}
-	return o
+	return t.AppendTo(o, rev.content)
 }
 
 func (rev *revision) prompt(o object, p *backend.Prompt) object {
 	o = o.text("name", p.Name).textIf(rev.has(titles), "title", p.Title).optional("description", p.Description)
 	var arguments array
 	for _, a := range p.Arguments {
-		argument := object{}.text("name", a.Name).optional("description", a.Description).flag("required", &a.Required)
+		argument := object{}.text("name", a.Name).textIf(rev.has(titles), "title", a.Title).
+			optional("description", a.Description).flag("required", &a.Required)
 		arguments = arguments.add(argument.end())
 	}
 	if len(arguments) > 0 {
 		o = o.raw("arguments", arguments.end())
 	}
-	return o
+	return p.AppendTo(o, rev.content)
 }
 
 func (rev *revision) resource(o object, res *backend.Resource) object {
@@ -113,6 +118,10 @@ func (rev *revision) resource(o object, res *backend.Resource) object {
 	if isTemplate(*res) {
 		member = "uriTemplate"
 	}
-	return o.text(member, res.URI).text("name", res.Name).textIf(rev.has(titles), "title", res.Title).
+	o = o.text(member, res.URI).text("name", res.Name).textIf(rev.has(titles), "title", res.Title).
 		optional("description", res.Description).optional("mimeType", res.MIMEType)
+	if res.Size != nil {
+		o = strconv.AppendInt(o.key("size"), int64(*res.Size), 10)
+	}
+	return res.AppendTo(o, rev.content)
 }

@@ -99,9 +99,9 @@ func TestListsHaveOnlyTheFieldsOfTheirRevision(t *testing.T) {
 	}{
 		{"2024-11-05", "", "", "", 0},
 		{"2025-03-26", `"annotations":{"title":"Look","readOnlyHint":true},`, "", "", backend.Audio},
-		{"2025-06-18", newest, `"title":"Greet",`, "", allContent},
-		{classic, newest, `"title":"Greet",`, "", allContent},
-		{modern, newest, `"title":"Greet",`, "," + listed, allContent},
+		{"2025-06-18", newest, `"title":"Greet",`, "", content20250618},
+		{classic, newest, `"title":"Greet",`, "", content20251125},
+		{modern, newest, `"title":"Greet",`, "," + listed, content20251125 | backend.AnyStructured},
 	} {
 		bubble(t, want.revision, func(t *testing.T, c *client) {
 			for method, result := range map[string]string{

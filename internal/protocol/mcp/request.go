@@ -75,15 +75,17 @@ type dispatcher struct{ *Session }
 
 // IsQuick reports whether a method is answered at once, and changes nothing. Such
 // a request does not wait for calls to end.
-func IsQuick(method string) bool {
+func (s *Server) IsQuick(method string) bool {
 	switch method {
-	case "ping", "server/discover", "tools/list", "prompts/list", "resources/list", "resources/templates/list":
+	case "ping", "server/discover", "tools/list", "prompts/list", "resources/templates/list":
 		return true
+	case "resources/list":
+		return !s.view().lists
 	}
 	return false
 }
 
-func (dispatcher) IsQuick(method string) bool { return IsQuick(method) }
+func (d dispatcher) IsQuick(method string) bool { return d.server.IsQuick(method) }
 
 func (d dispatcher) Notification(m *jsonrpc.Message) {
 	if m.Method == "notifications/cancelled" {
@@ -184,18 +186,24 @@ func (r *request) objectParam(name string) ([]byte, *jsonrpc.Error) {
 	return value, nil
 }
 
-// A kind is the members that a stateless revision adds to a result. Nothing
-// stays fresh for any time, since a reload can change it at any moment.
+// A kind is the members that a stateless revision adds to a result. By default
+// nothing stays fresh for any time, since a reload can change it at any moment.
 type kind []byte
 
 var (
 	notCached     = kind(`,"resultType":"complete"`)
-	sameForAll    = kind(`,"resultType":"complete","ttlMs":0,"cacheScope":"public"`)
-	perClient     = kind(`,"resultType":"complete","ttlMs":0,"cacheScope":"private"`)
 	inputRequired = kind(`,"resultType":"input_required"`)
 
 	emptyResult = []byte(`{}`)
 )
+
+func cached(c backend.Cache) kind {
+	scope := "private"
+	if c.Public {
+		scope = "public"
+	}
+	return fmt.Appendf(nil, `%s,"ttlMs":%d,"cacheScope":%q`, notCached, c.TTL.Milliseconds(), scope)
+}
 
 func (r *request) reply(result []byte, k kind) *jsonrpc.Error {
 	if err := r.replyWithMeta(result, nil, k); err != nil {

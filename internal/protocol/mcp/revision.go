@@ -25,6 +25,8 @@ const (
 	titles
 	elicitation
 	multipleChoice // arrays in an elicitation's schema
+	urlElicitation
+	serverDescription // and its websiteUrl
 
 	// handshake is initialize and what hangs on a session: ping,
 	// logging/setLevel, resources/subscribe, and requests from the server.
@@ -45,16 +47,18 @@ type revision struct {
 const (
 	since20250326 = toolAnnotations | progressMessage | completionsCapability
 	since20250618 = since20250326 | titles | elicitation
-	since20251125 = since20250618 | multipleChoice
-	allContent    = backend.Audio | backend.Links | backend.Structured
+	since20251125 = since20250618 | multipleChoice | urlElicitation | serverDescription
+
+	content20250618 = backend.Audio | backend.Links | backend.Structured | backend.Metadata
+	content20251125 = content20250618 | backend.Icons
 )
 
 // revisions holds every difference between revisions, newest first. No other
 // code compares their names.
 var revisions = [...]revision{
-	{"2026-07-28", stateless | since20251125, allContent, jsonrpc.CodeInvalidParams},
-	{"2025-11-25", handshake | since20251125, allContent, codeMissingResource},
-	{"2025-06-18", handshake | since20250618, allContent, codeMissingResource},
+	{"2026-07-28", stateless | since20251125, content20251125 | backend.AnyStructured, jsonrpc.CodeInvalidParams},
+	{"2025-11-25", handshake | since20251125, content20251125, codeMissingResource},
+	{"2025-06-18", handshake | since20250618, content20250618, codeMissingResource},
 	{"2025-03-26", handshake | since20250326, backend.Audio, codeMissingResource},
 	{"2024-11-05", handshake, 0, codeMissingResource},
 }

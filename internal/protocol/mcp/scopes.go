@@ -37,10 +37,8 @@ func visibleTo[T any](caller *backend.Caller, items []T, scopes func(*T) []strin
 
 // listKind keeps a list out of shared caches if it can differ by caller.
 func (r *request) listKind() kind {
-	if r.sender.Caller != nil && len(r.session.server.Directory().Scopes) > 0 {
-		return perClient
-	}
-	return sameForAll
+	v := r.session.server.view()
+	return cached(backend.Cache{TTL: v.About.ListTTL, Public: r.sender.Caller == nil || len(v.directory().Scopes) == 0})
 }
 
 // checkWatching refuses a caller who may not read a resource, and so may not

@@ -89,6 +89,8 @@ type view struct {
 	has       topics
 	everHad   topics // a list that a reload emptied can still be asked for
 	completes bool
+	lists     bool // resources/list runs a script
+	hasViews  bool
 	hasTasks  bool // stays set, since tasks outlive a reload
 	directory func() *backend.Directory
 }
@@ -113,7 +115,7 @@ func (s *Server) view() *view {
 	}
 	for _, r := range v.Resources {
 		v.has |= resources
-		v.completes = v.completes || r.Completes
+		v.completes, v.lists, v.hasViews = v.completes || r.Completes, v.lists || r.Lists, v.hasViews || r.Unlisted
 	}
 	v.hasTasks = s.options.TaskStore != "" || slices.ContainsFunc(v.Tools, func(t backend.Tool) bool { return t.Task != backend.NoTask })
 	if v.everHad = v.has; last != nil {
@@ -138,8 +140,15 @@ func (v *view) capabilities(rev *revision) []byte {
 	if v.completes && rev.has(completionsCapability) {
 		o = o.raw("completions", []byte(`{}`))
 	}
-	if v.hasTasks && rev.has(stateless) {
-		o = o.raw("extensions", object{}.raw(tasksExtension, emptyResult).end())
+	var extensions object
+	if v.hasTasks {
+		extensions = extensions.raw(tasksExtension, emptyResult)
+	}
+	if v.hasViews {
+		extensions = extensions.raw("io.modelcontextprotocol/ui", emptyResult)
+	}
+	if len(extensions) > 0 && rev.has(stateless) {
+		o = o.raw("extensions", extensions.end())
 	}
 	return o.end()
 }

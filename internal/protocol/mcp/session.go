@@ -140,12 +140,20 @@ func (r *request) initialize() *jsonrpc.Error {
 	r.session.peer.Store(&peer{rev: r.rev, info: bytes.Clone(info), capabilities: bytes.Clone(capabilities)})
 	v := r.session.server.view()
 	result := object{}.text("protocolVersion", r.rev.name).raw("capabilities", v.capabilities(r.rev)).
-		raw("serverInfo", v.info).optional("instructions", v.Instructions)
+		raw("serverInfo", v.fullInfo(r.rev)).optional("instructions", v.Instructions).raw("_meta", v.About.Meta)
 	// Under the lock, no change is announced before the answer or lost after it.
 	r.session.mu.Lock()
 	defer r.session.mu.Unlock()
 	r.session.standingWatcher().topics = v.has
 	return r.reply(result.end(), notCached)
+}
+
+// fullInfo is for the opening. Other results carry only the name and version, since icons can be large.
+func (v *view) fullInfo(rev *revision) []byte {
+	about := &v.About
+	o := object(bytes.Clone(v.info[:len(v.info)-1])).textIf(rev.has(titles), "title", about.Title).
+		textIf(rev.has(serverDescription), "description", about.Description).textIf(rev.has(serverDescription), "websiteUrl", about.WebsiteURL)
+	return object((&backend.Details{Icons: about.Icons}).AppendTo(o, rev.content)).end()
 }
 
 func checkIdentity(info, capabilities []byte) *jsonrpc.Error {
@@ -164,7 +172,12 @@ func (r *request) discover() *jsonrpc.Error {
 	v := r.session.server.view()
 	result := object{}.strings("supportedVersions", Revisions()).raw("capabilities", v.capabilities(r.rev)).
 		optional("instructions", v.Instructions)
-	return r.reply(result.end(), sameForAll)
+	meta := object(bytes.TrimSuffix(bytes.Clone(v.About.Meta), []byte("}"))).raw(metaServerInfo, v.fullInfo(r.rev))
+	result = append(result, cached(backend.Cache{TTL: v.About.ListTTL, Public: true})...)
+	if err := r.Reply(result.raw("_meta", meta.end()).end()); err != nil {
+		return jsonrpc.Exception(err.Error())
+	}
+	return nil
 }
 
 func (r *request) ping() *jsonrpc.Error { return r.reply(emptyResult, notCached) }

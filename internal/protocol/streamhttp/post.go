@@ -53,7 +53,7 @@ func (e *exchange) serve() *refusal {
 		}
 		slots, what = &e.account.streams, "streams"
 	}
-	if mcp.IsQuick(e.message.Method) {
+	if s.mcp.IsQuick(e.message.Method) {
 		count = 0
 	}
 	if count > 0 {

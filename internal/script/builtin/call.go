@@ -33,6 +33,9 @@ type Script struct {
 	// LineAt returns a line of source, by which a store in memory is known again
 	// in the next worker. It is nil where no state should be handed on.
 	LineAt func(backend.Position) string
+	// ReadAsset reads a view's page or an icon, from Dir. The file joins the load's
+	// snapshot, so a save reloads the script. It is only for the top level.
+	ReadAsset func(name string) ([]byte, error)
 	// HasMemoryDatabase is set once the top level has opened an SQL database in memory.
 	HasMemoryDatabase atomic.Bool
 

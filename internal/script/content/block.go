@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -27,6 +28,14 @@ type Block struct {
 	Data                             string // text, or raw bytes when Binary
 	Binary                           bool
 	MIMEType, URI, Name, Description string
+	More                             *More // nil for most
+}
+
+// More is the rarer members of a Block.
+type More struct {
+	backend.Details
+	Title string // of a Link, as is Size
+	Size  *int
 }
 
 // A Message is one turn of a prompt or of a conversation to sample.
@@ -135,17 +144,36 @@ func (e Encoder) appendBlock(dst []byte, b Block) ([]byte, error) {
 	case Image, Audio:
 		dst = appendOptional(appendBase64(append(dst, `,"data":`...), b.Data), "mimeType", b.MIMEType)
 	case Embed:
-		dst = appendContents(append(dst, `,"resource":`...), b)
+		dst = e.appendContents(append(dst, `,"resource":`...), b, nil)
 	case Link:
 		dst = appendOptional(appendOptional(dst, "uri", b.URI), "name", b.Name)
 		dst = appendOptional(appendOptional(dst, "description", b.Description), "mimeType", b.MIMEType)
 	}
+	if b.More != nil {
+		dst = e.appendMore(dst, b.Type, *b.More)
+	}
 	return append(dst, '}'), nil
 }
 
-// appendContents writes a block as the contents of a resource.
-func appendContents(dst []byte, b Block) []byte {
+func (e Encoder) appendMore(dst []byte, kind string, more More) []byte {
+	switch kind {
+	case Embed:
+		more.Meta = nil // its contents have it
+	case Link:
+		if dst = appendOptional(dst, "title", more.Title); more.Size != nil {
+			dst = strconv.AppendInt(append(dst, `,"size":`...), int64(*more.Size), 10)
+		}
+	}
+	return more.AppendTo(dst, e.Features)
+}
+
+// appendContents writes a block as the contents of a resource. Its own metadata replaces meta.
+func (e Encoder) appendContents(dst []byte, b Block, meta []byte) []byte {
 	dst = appendOptional(rawjson.AppendString(append(dst, `{"uri":`...), b.URI), "mimeType", b.MIMEType)
+	if b.More != nil && b.More.Meta != nil {
+		meta = b.More.Meta
+	}
+	dst = (&backend.Details{Meta: meta}).AppendTo(dst, e.Features)
 	if b.Binary {
 		return append(appendBase64(append(dst, `,"blob":`...), b.Data), '}')
 	}

@@ -14,7 +14,7 @@ import (
 type Result struct {
 	// Blocks is the content. When it is nil, Structured is also sent as text.
 	Blocks     []Block
-	Structured value.Value // a dict, or nil
+	Structured value.Value // may be nil
 	IsError    bool
 	Meta       []byte
 }
@@ -41,17 +41,19 @@ func (e Encoder) Tool(r Result) ([]byte, error) {
 	dst := append(make([]byte, 0, 128), '{')
 	var structured []byte
 	var err error
+	var sent bool
 	if r.Structured != nil {
 		const key = `"structuredContent":`
 		if dst, err = e.appendJSON(append(dst, key...), r.Structured); err != nil {
 			return nil, err
 		}
-		if structured, dst = dst[1+len(key):], append(dst, ','); !e.Features.Has(backend.Structured) {
+		structured, dst = dst[1+len(key):], append(dst, ',')
+		if sent = e.Features.Takes(structured[0] == '{'); !sent {
 			dst = []byte{'{'}
 		}
 	}
 	dst = append(dst, `"content":[`...)
-	if structured != nil && (r.Blocks == nil || len(r.Blocks) == 0 && !e.Features.Has(backend.Structured)) {
+	if structured != nil && (r.Blocks == nil || len(r.Blocks) == 0 && !sent) {
 		dst = append(rawjson.AppendQuoted(append(dst, `{"type":"text","text":`...), structured), '}')
 	}
 	for _, b := range r.Blocks {
@@ -66,7 +68,8 @@ func (e Encoder) Tool(r Result) ([]byte, error) {
 }
 
 // Resource writes the result of reading uri, from what its function returned.
-func (e Encoder) Resource(uri, mimeType string, v value.Value) ([]byte, error) {
+func (e Encoder) Resource(uri string, declared *backend.Resource, v value.Value) ([]byte, error) {
+	mimeType := declared.MIMEType
 	items, _ := value.Items(v)
 	if !slices.ContainsFunc(items, isBlock) {
 		items = []value.Value{v}
@@ -87,7 +90,7 @@ func (e Encoder) Resource(uri, mimeType string, v value.Value) ([]byte, error) {
 			return nil, value.ErrTooLarge
 		}
 		b.URI, b.MIMEType = cmp.Or(b.URI, uri), cmp.Or(b.MIMEType, mimeType, "text/plain")
-		dst = appendContents(appendComma(dst), b)
+		dst = e.appendContents(appendComma(dst), b, declared.Meta)
 	}
 	return append(dst, "]}"...), nil
 }

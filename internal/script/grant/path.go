@@ -171,9 +171,21 @@ func (s *Set) Path(name string, access Access) (string, error) {
 
 // CheckLoad says whether load or require may read the script at an absolute
 // path. Scripts in the served file's folder need no grant.
-func (s *Set) CheckLoad(path string) error {
+func (s *Set) CheckLoad(path string) error { return s.checkOwn(path, isScriptName) }
+
+// CheckAsset is CheckLoad for the page of a view, or an icon.
+func (s *Set) CheckAsset(path string) error {
+	return s.checkOwn(path, func(path string) bool {
+		extension := strings.ToLower(filepath.Ext(samepath.PlainName(path)))
+		return slices.Contains([]string{".html", ".htm", ".svg", ".png", ".jpg", ".jpeg", ".webp", ".gif", ".ico"}, extension)
+	})
+}
+
+// checkOwn needs no grant for a file in the served file's folder, if both its name
+// and that of what it links to are of the kind.
+func (s *Set) checkOwn(path string, isKind func(path string) bool) error {
 	loader := s
-	if isScriptName(path) {
+	if isKind(path) {
 		dir, err := trace(s.config.Dir, true)
 		if err != nil {
 			return fileError(s.config.Dir, err)
@@ -181,7 +193,7 @@ func (s *Set) CheckLoad(path string) error {
 		loader = &Set{config: s.config, areas: append(slices.Clip(s.areas), area{dir, Read})}
 	}
 	p, err := loader.locateFile(path, Read)
-	if err == nil && !isScriptName(p.path) {
+	if err == nil && !isKind(p.path) {
 		_, err = s.locateFile(path, Read)
 	}
 	return err

@@ -15,6 +15,7 @@ type Declared struct {
 	Name, Version string
 	Instructions  *string
 	Search        bool
+	About         backend.About
 
 	Tools     []*Tool
 	Resources []*Resource

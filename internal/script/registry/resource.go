@@ -21,7 +21,9 @@ type Resource struct {
 	Handler     Handler               // when set, it answers in place of a Function
 	Template    *uritemplate.Template // nil for a plain resource
 	Fixed       value.Value           // plain; nil when there is a Function
+	Page        func() string         // makes a view's page, in place of either
 	Function    builtin.Function
+	Lister      builtin.Function // of a template; may be nil
 	Input       *schema.Schema
 	Completions Completions
 
@@ -45,7 +47,9 @@ func (r *Resource) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, err
 		return r.Handler(c, e)
 	}
 	uri, returned := c.Request.Name, r.Fixed
-	if r.Function != nil {
+	if r.Page != nil {
+		returned = value.String(r.Page())
+	} else if r.Function != nil {
 		var err error
 		if returned, err = callWith(c, r.Function, r.Input, r.variables(uri)); err != nil {
 			return backend.Outcome{}, err
@@ -54,9 +58,9 @@ func (r *Resource) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, err
 	if returned.Kind() == value.KindNull {
 		return backend.Outcome{}, ErrNotFound
 	}
-	encoded, err := e.Resource(uri, r.MIMEType, returned)
+	encoded, err := e.Resource(uri, &r.Resource, returned)
 	warnOfBrokenText(c, returned, encoded)
-	return backend.Outcome{Result: encoded}, inResult(err)
+	return backend.Outcome{Result: encoded, Cache: r.Cache}, inResult(err)
 }
 
 // variables returns those of the URI's variables that the function takes.

@@ -38,7 +38,7 @@ func (t *Tool) Run(c *builtin.Call, e content.Encoder) (backend.Outcome, error) 
 }
 
 func (t *Tool) encode(c *builtin.Call, e content.Encoder, returned value.Value) (backend.Outcome, error) {
-	if t.Output != nil && returned.Kind() == value.KindEmpty {
+	if t.Output != nil && t.Output.IsObject() && returned.Kind() == value.KindEmpty {
 		returned = value.Dict{}
 	}
 	result, err := e.Result(returned)
@@ -46,8 +46,11 @@ func (t *Tool) encode(c *builtin.Call, e content.Encoder, returned value.Value) 
 		return backend.Outcome{}, inResult(err)
 	}
 	if t.Output != nil && !result.IsError {
+		if _, isContent := returned.(*builtin.Object); result.Structured == nil && !isContent && !t.Output.IsObject() {
+			result.Structured = returned
+		}
 		if result.Structured == nil {
-			return backend.Outcome{}, errors.New("the result does not match output_schema: " + builtin.Mismatch("a dict", returned).Error())
+			return backend.Outcome{}, errors.New("the result does not match output_schema: " + builtin.Mismatch(t.structuredKind(), returned).Error())
 		}
 		if result.Structured, err = t.Output.Result(value.Until(c, result.Structured)); err != nil {
 			return backend.Outcome{}, fmt.Errorf("the result does not match output_schema: %w", err)
@@ -56,6 +59,13 @@ func (t *Tool) encode(c *builtin.Call, e content.Encoder, returned value.Value) 
 	encoded, err := e.Tool(result)
 	warnOfBrokenText(c, returned, encoded)
 	return backend.Outcome{Result: encoded, Meta: result.Meta}, inResult(err)
+}
+
+func (t *Tool) structuredKind() string {
+	if t.Output.IsObject() {
+		return "a dict"
+	}
+	return "plain data"
 }
 
 func argumentsOf(c *builtin.Call) value.Value {

@@ -18,15 +18,17 @@ func (s *Schema) Arguments(sent value.Value) (value.Dict, error) {
 	if raw, ok := sent.(value.JSON); ok && len(raw) == 0 || sent.Kind() == value.KindNull {
 		sent = value.Dict{}
 	}
-	return s.check(sent, checker{lenient: true})
+	checked, err := s.check(sent, checker{lenient: true})
+	args, _ := checked.(value.Dict)
+	return args, err
 }
 
 // Result checks what a script returned. It only settles what Lua's empty tables stand for.
-func (s *Schema) Result(returned value.Value) (value.Dict, error) {
+func (s *Schema) Result(returned value.Value) (value.Value, error) {
 	return s.check(returned, checker{})
 }
 
-func (s *Schema) check(v value.Value, c checker) (value.Dict, error) {
+func (s *Schema) check(v value.Value, c checker) (value.Value, error) {
 	v, err := value.Plain(v)
 	if err != nil {
 		return nil, err
@@ -37,7 +39,7 @@ func (s *Schema) check(v value.Value, c checker) (value.Dict, error) {
 	if s.library != nil {
 		err = s.library.check(v)
 	}
-	return v.(value.Dict), err
+	return v, err
 }
 
 // A checker walks a plain value of its own, changing it in place.

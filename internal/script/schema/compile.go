@@ -12,7 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
-// A Schema is a JSON Schema of an object, ready to check values.
+// A Schema is a JSON Schema, ready to check values.
 //
 // The common keywords are checked here, since that pass also converts values and
 // words errors for a model to act on. The library checks the others.
@@ -28,7 +28,7 @@ type node struct {
 	types      []string
 	enum       value.List
 	def        value.Value
-	doc        string
+	doc, title string
 	ref        *node
 	bounds     []bound
 	pattern    *regexp.Regexp
@@ -49,6 +49,21 @@ func Compile(doc value.Dict) (*Schema, error) {
 		return nil, errors.New("the schema must have the type \"object\"\n" +
 			`write it like {"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}`)
 	}
+	return compile(doc)
+}
+
+// CompileResult is Compile for a result, which may be of any type that doc names.
+func CompileResult(doc value.Dict) (*Schema, error) {
+	if slices.ContainsFunc([]string{"type", "enum", "const", "anyOf", "oneOf"}, func(key string) bool { return doc.Get(key) != nil }) {
+		return compile(doc)
+	}
+	return Compile(doc) // which says what is missing
+}
+
+// IsObject reports whether the schema's type is "object", as older revisions require.
+func (s *Schema) IsObject() bool { return slices.Equal(s.root.types, []string{"object"}) }
+
+func compile(doc value.Dict) (*Schema, error) {
 	var n normalizer
 	doc = n.schema(doc).(value.Dict)
 	encoded, err := value.AppendJSON(nil, doc)
@@ -71,16 +86,16 @@ func Compile(doc value.Dict) (*Schema, error) {
 
 // A Property is one field of the object that a Schema describes.
 type Property struct {
-	Name, Type, Description string
-	Required                bool
-	Enum                    value.List
+	Name, Type, Title, Description string
+	Required                       bool
+	Enum                           value.List
 }
 
 // Properties lists the fields in order.
 func (s *Schema) Properties() []Property {
 	list := make([]Property, len(s.root.properties))
 	for i, p := range s.root.properties {
-		list[i] = Property{p.name, strings.Join(p.resolved().types, " or "), p.doc, slices.Contains(s.root.required, p.name), p.enum}
+		list[i] = Property{p.name, strings.Join(p.resolved().types, " or "), p.title, p.doc, slices.Contains(s.root.required, p.name), p.enum}
 	}
 	return list
 }
@@ -124,6 +139,8 @@ func (c *compiler) keyword(n *node, name string, v value.Value) (err error) {
 		n.def = v
 	case "description":
 		n.doc, err = builtin.AsString(v)
+	case "title":
+		n.title, _ = builtin.AsString(v) // it is only passed on
 	case "required":
 		n.required, err = builtin.AsStrings(v)
 	case "pattern":

@@ -14,11 +14,11 @@ func Signal(kind Kind, call uint64) Message { return begin(kind, call, 0).end(ni
 func EncodeRequest(call uint64, r *backend.Request) Message {
 	const numbers = 48
 	room := numbers + len(r.Name) + len(r.ID) + len(r.Revision) +
-		len(r.Meta) + len(r.Client) + len(r.Capabilities) + len(r.Headers)
+		len(r.Meta) + len(r.Client) + len(r.Capabilities) + len(r.Headers) + len(r.Context)
 	return begin(Request, call, room).
 		number(uint64(r.Method)).number(uint64(r.Features)).number(uint64(r.LogLevel)).flag(r.WantsProgress).number(uint64(r.Timeout)).
 		text(r.Name).text(r.ID).text(r.Revision).
-		bytes(r.Meta).bytes(r.Client).bytes(r.Capabilities).bytes(r.Headers).caller(r.Caller).
+		bytes(r.Meta).bytes(r.Context).bytes(r.Client).bytes(r.Capabilities).bytes(r.Headers).caller(r.Caller).
 		number(uint64(len(r.Arguments))).end(r.Arguments)
 }
 
@@ -29,7 +29,7 @@ func (f Frame) Request() backend.Request {
 		Method: backend.Method(d.number()), Features: backend.Features(d.number()),
 		LogLevel: backend.Level(d.number()), WantsProgress: d.number() != 0, Timeout: time.Duration(d.number()),
 		Name: d.text(), ID: d.text(), Revision: d.text(),
-		Meta: d.bytes(), Client: d.bytes(), Capabilities: d.bytes(),
+		Meta: d.bytes(), Context: d.bytes(), Client: d.bytes(), Capabilities: d.bytes(),
 		Sender: backend.Sender{Headers: d.bytes(), Caller: d.caller()}, Arguments: d.bytes(),
 	}
 }
@@ -65,11 +65,11 @@ func (d *decoder) texts() (list []string) {
 
 // EncodeOutcome keeps o.Result.
 func EncodeOutcome(call uint64, o backend.Outcome) Message {
-	e := begin(Done, call, 3).flag(o.Failure != nil)
+	e := begin(Done, call, 5).flag(o.Failure != nil)
 	if f := o.Failure; f != nil {
 		return e.number(uint64(f.Kind)).text(f.Message).text(f.Question).texts(f.Scopes).end(nil)
 	}
-	return e.bytes(o.Meta).end(o.Result)
+	return e.bytes(o.Meta).number(uint64(o.Cache.TTL)).flag(o.Cache.Public).end(o.Result)
 }
 
 // Outcome decodes a Done frame.
@@ -78,8 +78,8 @@ func (f Frame) Outcome() backend.Outcome {
 	if failed := d.number() != 0; failed {
 		return backend.Outcome{Failure: &backend.Failure{Kind: backend.FailureKind(d.number()), Message: d.text(), Question: d.text(), Scopes: d.texts()}}
 	}
-	meta := d.bytes()
-	return backend.Outcome{Meta: meta, Result: d[:len(d):len(d)]}
+	meta, cache := d.bytes(), backend.Cache{TTL: time.Duration(d.number()), Public: d.number() != 0}
+	return backend.Outcome{Meta: meta, Cache: cache, Result: d[:len(d):len(d)]}
 }
 
 // EncodeProgress encodes a Progress frame.

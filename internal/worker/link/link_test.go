@@ -28,10 +28,10 @@ func pipe(t *testing.T) (*os.File, *Writer) {
 	return read, w
 }
 
-// sameJSON treats empty and nil slices of bytes alike, as the link does.
+// sameJSON treats empty and nil slices alike, as the link does.
 func sameJSON(t *rapid.T, got, want any) {
 	t.Helper()
-	plain := strings.NewReplacer(`:""`, `:null`)
+	plain := strings.NewReplacer(`:""`, `:null`, `:[]`, `:null`)
 	g, _ := json.Marshal(got)
 	w, _ := json.Marshal(want)
 	if plain.Replace(string(g)) != plain.Replace(string(w)) {
@@ -57,7 +57,7 @@ func TestEveryFieldCrosses(t *testing.T) {
 		sameJSON(t, cross(EncodeRequest(id, &request)).Request(), request)
 		outcome := rapid.Make[backend.Outcome]().Draw(t, "outcome")
 		if outcome.Failure != nil {
-			outcome.Result, outcome.Meta = nil, nil
+			outcome = backend.Outcome{Failure: outcome.Failure}
 		}
 		sameJSON(t, cross(EncodeOutcome(id, outcome)).Outcome(), outcome)
 		progress := rapid.Make[backend.Progress]().Draw(t, "progress")

@@ -17,3 +17,5 @@ def note():
 mcp.tool(in_starlark)
 mcp.tool(wrong_argument)
 mcp.tool(note)
+
+mcp.tool(lambda: 1, name = "shown", view = "page.html")

@@ -62,3 +62,11 @@ func (fields Fields) Encode() ([]byte, error) {
 	}
 	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }
+
+// FromJSON returns the value that a declaration writes as JSON. It panics if that does not fit T.
+func FromJSON[T any](text string) (value T) {
+	if err := decode([]byte(text), &value); err != nil {
+		panic(err)
+	}
+	return value
+}
