@@ -47,7 +47,10 @@ func (c *copier) copy(v starlark.Value, depth int) starlark.Value {
 		}
 		return c.copies[v]
 	case pyval.Copier:
-		return v.CopyWith(func(field starlark.Value) starlark.Value { return c.copy(field, depth+1) })
+		if c.copies[v] == nil {
+			c.copies[v] = v.CopyWith(func(field starlark.Value) starlark.Value { return c.copy(field, depth+1) })
+		}
+		return c.copies[v]
 	}
 	return v
 }

@@ -99,6 +99,7 @@ var rules = [...]struct {
 		"non-function", "argument", "unhandled index", "does not support", "has no len", "invalid slice", "frozen",
 		"requires ", "cannot convert", "in sequence assignment", "cannot add", "string encodes", "non-string",
 	}},
+	{IsADirectoryError, []string{"is a folder"}},
 	{FileNotFoundError, []string{"no such file", "does not exist"}},
 	{PermissionError, []string{"not allowed", "not granted", "permission denied"}},
 	{TimeoutError, []string{"timed out", "timeout"}},

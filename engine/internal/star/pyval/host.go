@@ -69,6 +69,7 @@ type Exporter interface{ Export() starlark.Value }
 
 // A Copier is a value that copy.copy and copy.deepcopy rebuild, from what convert makes of each part.
 type Copier interface {
+	starlark.Value
 	CopyWith(convert func(starlark.Value) starlark.Value) starlark.Value
 }
 

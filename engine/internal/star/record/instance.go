@@ -25,6 +25,15 @@ func (r *Instance) Truth() starlark.Bool   { return true }
 func (r *Instance) Held() []starlark.Value { return append(slices.Clone(r.values), r.class) }
 func (r *Instance) AttrNames() []string    { return r.class.fieldNames() }
 
+// CopyWith is copy.copy and copy.deepcopy.
+func (r *Instance) CopyWith(convert func(starlark.Value) starlark.Value) starlark.Value {
+	values := make([]starlark.Value, len(r.values))
+	for i, v := range r.values {
+		values[i] = convert(v)
+	}
+	return &Instance{class: r.class, values: values}
+}
+
 func (r *Instance) String() string {
 	return r.Print(func() string {
 		texts := r.class.fieldNames()

@@ -3,12 +3,18 @@ import base64, bisect, copy, functools, hashlib, heapq, itertools, json, math, o
 import statistics, string, sys, textwrap, time, uuid, zoneinfo
 import urllib.parse
 from collections import Counter, OrderedDict, defaultdict, deque, namedtuple
+from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta, timezone
 from datetime import time as clock
 from urllib.parse import parse_qs, parse_qsl, quote, quote_plus, unquote, unquote_plus, urlencode, urljoin
 from urllib.parse import urlparse, urlsplit, urlunparse, urlunsplit
 
 Point = namedtuple("Point", "x y z", defaults=[7])
+
+
+@dataclass
+class Bag:
+    items: list
 
 
 def show(v: object) -> object:
