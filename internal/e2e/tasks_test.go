@@ -262,6 +262,14 @@ func TestACallBecomesATaskAtItsFirstProgress(t *testing.T) {
 	c.awaitText(c.decode(c.call("maybe", `{"slow":true}`)).TaskID, "done")
 }
 
+func TestATaskToolThatSearchHidesIsStillATask(t *testing.T) {
+	t.Parallel()
+	s := testkit.Serve(t, testkit.WriteFile(t, "jobs.star", jobsStar+"mcp.server(search = True)"))
+	c := tasksOnStdio(t, s)
+	c.awaitText(c.decode(c.call("call_tool", `{"name":"maybe","arguments":{"slow":true}}`)).TaskID, "done")
+	wantError(t, s.Request("tools/call", `{"name":"call_tool","arguments":{"name":"spin"}}`), -32021, "only as a task")
+}
+
 func TestATaskBelongsToItsCaller(t *testing.T) {
 	t.Parallel()
 	const adaToken, boToken = "ada-0123456789abcdefghij", "bo-0123456789abcdefghijk"
