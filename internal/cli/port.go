@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
 	"github.com/mcpscript/mcpscript/internal/cli/port"
 	"github.com/mcpscript/mcpscript/internal/text/shellword"
@@ -47,11 +46,6 @@ Porting again adds what is new and says what changed. It never overwrites an edi
 		}
 		defer scripts.Close()
 		a.warn(scripts.Catalog())
-		for _, tool := range scripts.Catalog().Tools {
-			if tool.Task != backend.NoTask {
-				a.say("%s: warning: the Go SDK has no tasks, so the ported %q is an ordinary call", tool.At, tool.Name)
-			}
-		}
 		changes, err := port.Write(scripts.Catalog(), port.Options{Dir: *out, Paths: paths, Flags: flags.words(), Args: flags.config.Args})
 		if err == nil || len(changes) > 0 {
 			printChanges(*out, changes)

@@ -86,7 +86,6 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 	defer scripts.Close()
 	a.warn(scripts.Catalog())
 	options := mcp.Options{Stderr: a.stderr, TaskStore: flags.taskStore, UnderTest: at == nil && os.Getenv(backend.TestDirVariable) != ""}
-	options.NoTasks = os.Getenv("MCPSCRIPT_NO_TASKS") != "" // set by a ported server
 	if flags.trace != "" {
 		recorder, err := trace.Open(flags.trace, a.stderr)
 		if err != nil {

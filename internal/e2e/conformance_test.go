@@ -27,11 +27,13 @@ func TestConformance(t *testing.T) {
 		unscored []string // which we pass too
 	}{
 		{"2025-11-25", 30, []string{"server-session-lifecycle", "json-schema-2020-12"}},
-		{"2026-07-28", 37, []string{"http-header-validation", "http-custom-header-server-validation", "json-schema-2020-12",
-			// The suite itself skips tasks-status-notifications.
-			"tasks-lifecycle", "tasks-capability-negotiation", "tasks-wire-fields", "tasks-request-state-removal", "tasks-mrtr-input",
-			"tasks-request-headers", "tasks-dispatch-and-envelope", "tasks-required-task-error", "tasks-mrtr-composition"}},
+		{"2026-07-28", 37, []string{"http-header-validation", "http-custom-header-server-validation", "json-schema-2020-12"}},
 	}
+	// The suite itself skips tasks-status-notifications.
+	tasks := map[string][]string{"2026-07-28": {
+		"tasks-lifecycle", "tasks-capability-negotiation", "tasks-wire-fields", "tasks-request-state-removal", "tasks-mrtr-input",
+		"tasks-request-headers", "tasks-dispatch-and-envelope", "tasks-required-task-error", "tasks-mrtr-composition",
+	}}
 	for _, revision := range revisions {
 		for _, fixture := range []string{"conformance.star", "conformance.lua", "mounted/conformance.star", "mounted/conformance.lua"} {
 			t.Run(revision.name+"/"+fixture, func(t *testing.T) {
@@ -57,6 +59,9 @@ func TestConformance(t *testing.T) {
 					t.Errorf("want %d of %[1]d", revision.required)
 				}
 				countPassed(t, results, revision.unscored)
+				if !strings.HasPrefix(fixture, "mounted/") { // a list of tools does not say which are tasks
+					countPassed(t, results, tasks[revision.name])
+				}
 			})
 		}
 	}

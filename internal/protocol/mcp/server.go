@@ -31,8 +31,6 @@ type Options struct {
 	StateKey string
 	// TaskStore is the SQLite file or PostgreSQL URL that keeps tasks. By default they are in memory.
 	TaskStore string
-	// NoTasks makes every call an ordinary one, for a server in front that has no tasks.
-	NoTasks bool
 	// UnderTest lets a request say who its caller is. It is only for stdio.
 	UnderTest bool
 }

@@ -19,7 +19,7 @@ var taskCreated = kind(`,"resultType":"task"`)
 // startAsTask reports false if the call is an ordinary one, and leaves it alone.
 func (c *call) startAsTask() bool {
 	v, r, name := c.server.view(), c.request, c.job.Name
-	if !v.hasTasks || c.server.options.NoTasks || c.job.Method != backend.CallTool {
+	if !v.hasTasks || c.job.Method != backend.CallTool {
 		return false
 	}
 	if v.Search && c.job.IsIndirect() {

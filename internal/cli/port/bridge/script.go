@@ -58,7 +58,6 @@ func (s *Server) serveCommand() (*exec.Cmd, error) {
 		return nil, err
 	}
 	cmd.Args = slices.Concat(cmd.Args, []string{"--"}, s.Args())
-	cmd.Env = append(os.Environ(), "MCPSCRIPT_NO_TASKS=1") // the SDK could not pass on a request about one
 	return cmd, nil
 }
 
