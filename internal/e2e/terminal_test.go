@@ -29,6 +29,7 @@ def order():
     return [dict(answer["content"], dish = mcp.sample("Name a dish")["text"])]
 
 mcp.tool(order)
+mcp.tool(lambda: "said " + mcp.elicit_url("Sign in.", "https://example.com/start")["action"], name = "signin")
 mcp.tool(lambda: "a\x1b[2Jb", name = "escape")
 `
 
@@ -107,6 +108,18 @@ func TestCallOnATerminalShowsProgressAsksAndDrawsATable(t *testing.T) {
 	s.press("拉麵\n")
 	s.see("\x1b[1msize  hot   dish\x1b[0m\r\n12    true  拉麵\r\n")
 	s.exits(0)
+}
+
+func TestCallOnATerminalShowsAURL(t *testing.T) {
+	t.Parallel()
+	for typed, action := range map[string]string{"y\n": "accept", "\n": "decline"} {
+		s := onTerminal(t, nil, "call", "signin")
+		s.see("https://example.com/start")
+		s.see("Accept? [y/N] ")
+		s.press(typed)
+		s.see("said " + action)
+		s.exits(0)
+	}
 }
 
 func TestAQuestionCanBeDeclinedOrInterrupted(t *testing.T) {

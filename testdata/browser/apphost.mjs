@@ -4,12 +4,13 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { getToolUiResourceUri, RESOURCE_MIME_TYPE } from "@modelcontextprotocol/ext-apps/app-bridge";
 import { buildSync } from "esbuild";
+import { patience } from "./browser.mjs";
 
 // What the extension has a host enforce when a view asks for nothing.
 const policy = "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; connect-src 'none'";
 
 /** Runs in the page. */
-async function mount({ html, policy, theme, args }) {
+async function mount({ html, policy, patience, theme, args }) {
   await window.bridge?.close();
   const frame = document.createElement("iframe");
   frame.sandbox = "allow-scripts";
@@ -20,7 +21,10 @@ async function mount({ html, policy, theme, args }) {
   window.bridge = bridge;
   bridge.oncalltool = (params) => window.callTool(params);
   bridge.onsizechange = ({ height }) => (frame.style.height = `${height}px`);
-  const ready = new Promise((resolve) => (bridge.oninitialized = resolve));
+  const ready = new Promise((resolve, reject) => {
+    bridge.oninitialized = resolve;
+    setTimeout(reject, patience, new Error("the view never connected"));
+  });
   await bridge.connect(new window.Apps.PostMessageTransport(frame.contentWindow, frame.contentWindow));
   frame.srcdoc = html;
   await ready;
@@ -59,7 +63,7 @@ export async function appHost(page) {
       const { contents } = await client.readResource({ uri: getToolUiResourceUri(tools.find((tool) => tool.name === name)) });
       assert.equal(contents[0].mimeType, RESOURCE_MIME_TYPE);
       result = await client.callTool({ name, arguments: args });
-      await page.evaluate(mount, { html: contents[0].text, policy, theme, args });
+      await page.evaluate(mount, { html: contents[0].text, policy, patience, theme, args });
       return page.frameLocator("iframe");
     },
   };
