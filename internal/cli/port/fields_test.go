@@ -2,6 +2,7 @@ package port_test
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/testkit"
@@ -33,5 +34,11 @@ mcp.tool(lambda: "done", name = "job", task = True, scopes = ["admin"])
 
 	const hasTasks = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28",` +
 		`"io.modelcontextprotocol/clientCapabilities":{"extensions":{"io.modelcontextprotocol/tasks":{}}}}`
-	testkit.Contains(t, p.start(program).Request("tools/call", `{"name":"job",`+hasTasks+`}`).Line, `"text":"done"`)
+	s = p.start(program)
+	id, _ := parse(s.Request("tools/call", `{"name":"job",`+hasTasks+`}`).Result)["taskId"].(string)
+	testkit.Eventually(t, "the forwarded task to end", func() bool {
+		answer := s.Request("tasks/get", `{"taskId":"`+id+`",`+hasTasks+`}`)
+		testkit.Contains(t, answer.Line, `"status"`)
+		return strings.Contains(answer.Line, `"text":"done"`)
+	})
 }

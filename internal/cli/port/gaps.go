@@ -26,7 +26,7 @@ func Gaps(c *backend.Catalog) (gaps []string) {
 	resources := func(has func(backend.Resource) bool) []string {
 		return namesOf(c.Resources, func(r backend.Resource) (string, bool) { return r.URI, has(r) })
 	}
-	note("task (%s): the SDK has no tasks, so each call is an ordinary one",
+	note("task (%s): the SDK has no tasks, so the server does not announce them, and a Go handler runs as an ordinary call",
 		tools(func(t backend.Tool) bool { return t.Task != backend.NoTask }))
 	note("scopes (%s): the server identifies no caller, so all is allowed, as on stdio", slices.Concat(
 		tools(func(t backend.Tool) bool { return len(t.Scopes) > 0 }),

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -61,6 +62,11 @@ func (r *relay) divert(m jsonrpc.Message) bool {
 	case *jsonrpc.Request:
 		if item, ok := r.server.Route(m.Method, m.Params); ok && m.IsCall() && r.server.IsForwarded(item) {
 			r.call(m, func(answer *jsonrpc.Response) { r.reply(item, answer) })
+			return true
+		}
+		// The SDK has no tasks, so any task is one that a forwarded tool began.
+		if strings.HasPrefix(m.Method, "tasks/") && m.IsCall() {
+			r.call(m, func(answer *jsonrpc.Response) { r.reply(Item{"request", m.Method}, answer) })
 			return true
 		}
 		r.overhear(m)
