@@ -28,12 +28,14 @@ func (s *Status) Progress(done, total float64, message string) {
 		full := int(share * length)
 		bar = fmt.Sprintf("[%s%s] %3.0f%%", strings.Repeat("#", full), strings.Repeat(".", length-full), 100*share)
 	}
-	s.Text(bar + " " + message)
+	s.draw(bar + " " + OneLine(message))
 }
 
 // Text shows a message in the bar's place.
-func (s *Status) Text(message string) {
-	line := []rune(OneLine(message))
+func (s *Status) Text(message string) { s.draw(OneLine(message)) }
+
+func (s *Status) draw(text string) {
+	line := []rune(text)
 	line = line[:min(len(line), s.Columns)]
 	for len(line) > 0 && cells(string(line)) >= s.Columns { // a line that wraps cannot be erased
 		line = line[:len(line)-1]
