@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
+	"github.com/mcpscript/mcpscript/internal/cli/install"
 	"github.com/mcpscript/mcpscript/internal/cli/lint"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
@@ -39,7 +41,8 @@ Loading runs a script's top level. Add --sandbox for one that you do not trust.`
 				return err
 			}
 			scripts.Close()
-			printCheck(scripts.Catalog(), console.StyleFor(os.Stdout))
+			first, _ := filepath.Abs(served[0]) // it has just loaded
+			printCheck(scripts.Catalog(), install.Host{}.DefaultName(first), console.StyleFor(os.Stdout))
 		}
 		flags.config.Testing = true
 		for _, path := range tests {
@@ -55,8 +58,9 @@ Loading runs a script's top level. Add --sandbox for one that you do not trust.`
 	return cmd
 }
 
-func printCheck(catalog *backend.Catalog, look console.Style) {
-	found := append(warnings(catalog), lint.Warnings(catalog)...)
+// printCheck takes the name that install would give the server.
+func printCheck(catalog *backend.Catalog, server string, look console.Style) {
+	found := slices.Concat(warnings(catalog), lint.Refusals(catalog, "", server), lint.Warnings(catalog))
 	for _, warning := range found {
 		fmt.Println(look.Warn("warning:"), warning)
 	}

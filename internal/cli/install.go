@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/install"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
@@ -61,7 +60,8 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if err != nil {
 		return err
 	}
-	catalog, err := a.checkLoads(cmd, flags.serve.scriptFlags, paths, &server, config.Env(server))
+	a.warnOfRelativeValues(server.Env)
+	catalog, err := a.checkLoads(cmd.Context(), flags.serve.scriptFlags, paths, config, &server)
 	if err != nil {
 		return err
 	}
@@ -83,43 +83,42 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 // working directory, since the host has another.
 func (a *app) anchorPaths(words []string) {
 	for i, word := range words {
-		first, _, _ := strings.Cut(filepath.ToSlash(word), "/")
-		if _, err := os.Lstat(word); filepath.IsAbs(word) || err != nil && first != "." && first != ".." {
-			continue
-		}
-		if path, err := filepath.Abs(word); err == nil {
-			a.say("%s is a path from this folder, so the server gets %s", word, path)
-			words[i] = path
-		}
-	}
-}
-
-// checkLoads loads the scripts with the variables that the host will add.
-func (a *app) checkLoads(cmd *cobra.Command, flags *scriptFlags, paths []string, server *install.Server, env map[string]string) (*backend.Catalog, error) {
-	catalog, err := a.loadWithSettings(cmd.Context(), flags, paths, server, env)
-	if err != nil {
-		a.say("nothing was installed, because the server does not load:")
-		return nil, err
-	}
-	a.warn(catalog)
-	maps.Copy(env, flags.config.Env)
-	a.warnUnset(catalog, env)
-	return catalog, nil
-}
-
-// warnUnset names the granted variables that the entry does not set.
-func (a *app) warnUnset(catalog *backend.Catalog, env map[string]string) {
-	var unset []string
-	for _, script := range catalog.Scripts {
-		for _, name := range script.Grants.Env {
-			hasDefault := slices.ContainsFunc(catalog.Settings, func(s backend.Setting) bool { return s.Name == name && !s.Required })
-			if _, set := env[name]; !set && (!hasDefault || os.Getenv(name) != "") && !strings.HasSuffix(name, "*") && !slices.Contains(unset, name) {
-				unset = append(unset, name)
+		if option, text, ok := strings.Cut(word, "="); ok && !exists(word) && !startsHere(word) {
+			// A value such as --mode=test is not a path, whatever is in this folder.
+			if startsHere(text) || exists(text) && strings.ContainsAny(text, `./\`) {
+				words[i] = option + "=" + a.anchored(text)
 			}
+		} else if startsHere(word) || exists(word) {
+			words[i] = a.anchored(word)
 		}
 	}
-	if unset != nil {
-		a.say("a host may pass on only the variables in its config; if the server needs them, add --env %s", strings.Join(unset, " --env "))
+}
+
+func (a *app) anchored(text string) string {
+	path, err := filepath.Abs(text)
+	if err != nil || filepath.IsAbs(text) {
+		return text
+	}
+	a.say("%s is a path from this folder, so the server gets %s", text, path)
+	return path
+}
+
+func startsHere(path string) bool {
+	first, _, _ := strings.Cut(filepath.ToSlash(path), "/")
+	return first == "." || first == ".."
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// warnOfRelativeValues does not quote or change a value, which may be a secret or a list.
+func (a *app) warnOfRelativeValues(env map[string]string) {
+	for _, name := range slices.Sorted(maps.Keys(env)) {
+		if startsHere(env[name]) {
+			a.say("%s looks like a path from this folder, and the host starts the server in another; give --env its full path", name)
+		}
 	}
 }
 

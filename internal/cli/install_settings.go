@@ -35,14 +35,11 @@ func (a *app) loadWithSettings(ctx context.Context, flags *scriptFlags, paths []
 				return nil, fmt.Errorf("the variable %q: %w", name, err)
 			}
 		}
-		var catalog *backend.Catalog
 		var settings []backend.Setting
-		scripts, loadErr := a.load(ctx, flags, paths)
+		catalog, loadErr := a.loadCatalog(ctx, flags, paths)
 		if failed, ok := errors.AsType[*backend.LoadError](loadErr); ok {
 			settings = failed.Settings
 		} else if loadErr == nil {
-			scripts.Close()
-			catalog = scripts.Catalog()
 			settings = catalog.Settings
 		}
 		if !console.IsTerminal(os.Stdin) || !console.IsTerminal(os.Stderr) {

@@ -2,10 +2,11 @@ package cli
 
 import (
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/cli/lint"
 )
 
 func (a *app) warn(catalog *backend.Catalog) {
-	for _, warning := range warnings(catalog) {
+	for _, warning := range append(warnings(catalog), lint.RefusedNames(catalog)...) {
 		a.say("%s", warning)
 	}
 }

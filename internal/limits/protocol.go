@@ -8,9 +8,17 @@ const (
 	// is an error for that call alone.
 	LineBytes = 32 << 20
 
-	// LargeResultBytes is the size past which a result earns a warning on
-	// stderr, since few models have room for it.
-	LargeResultBytes = 1_000_000
+	// LargeResultBytes is the size of a result's text past which it earns a
+	// warning on stderr, since hosts cut or refuse it.
+	LargeResultBytes = 100_000
+
+	// LargeMediaResultBytes is the size past which a result earns that warning
+	// whatever it holds.
+	LargeMediaResultBytes = 1_000_000
+
+	// RootsTimeout is how long mcp.roots waits for a client with a handshake.
+	// Past it, mcp.roots fails at once until the client answers or reports a change.
+	RootsTimeout = 5 * time.Second
 
 	// LargeResultWarningInterval is the least time between two warnings about
 	// large results. Those in between are left out.

@@ -14,6 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/content"
 	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
@@ -133,22 +134,20 @@ func (m *mount) declare(lists *backend.Catalog, chooser *chooser) *registry.Decl
 	for _, tool := range lists.Tools {
 		if name := tool.Name; takes("tool", name, name) {
 			tool.Name, tool.Scopes, tool.At = m.Prefix+name, m.Scopes, m.at
-			if len(client.ObjectOf(tool.OutputSchema)) == 0 {
-				tool.OutputSchema = nil
-			}
-			d.Tools = append(d.Tools, &registry.Tool{Tool: tool, Handler: m.handler(name)})
+			tool.InputSchema, tool.OutputSchema = schema.ListedInput(tool.InputSchema), usableOutput(tool.OutputSchema)
+			d.Tools = append(d.Tools, &registry.Tool{Tool: tool, Handler: m.handler(name, tool.InputSchema)})
 		}
 	}
 	for _, prompt := range lists.Prompts {
 		if name := prompt.Name; takes("prompt", name, name) {
 			prompt.Name, prompt.Scopes, prompt.At = m.Prefix+name, m.Scopes, m.at
-			d.Prompts = append(d.Prompts, &registry.Prompt{Prompt: prompt, Handler: m.handler(name)})
+			d.Prompts = append(d.Prompts, &registry.Prompt{Prompt: prompt, Handler: m.handler(name, nil)})
 		}
 	}
 	for _, resource := range lists.Resources {
 		if takes("resource", resource.URI, resource.Name) {
 			resource.Name, resource.Scopes, resource.At = m.Prefix+resource.Name, m.Scopes, m.at
-			r := &registry.Resource{Resource: resource, Handler: m.handler(resource.URI)}
+			r := &registry.Resource{Resource: resource, Handler: m.handler(resource.URI, nil)}
 			if len(resource.Variables) > 0 {
 				r.Template, _ = uritemplate.New(resource.URI) // that is where the variables came from
 			}
@@ -159,16 +158,32 @@ func (m *mount) declare(lists *backend.Catalog, chooser *chooser) *registry.Decl
 	for _, tool := range d.Tools {
 		if uri := client.ViewOf(tool.Tool); uri != "" && !slices.ContainsFunc(d.Resources, func(r *registry.Resource) bool { return r.URI == uri }) {
 			page := backend.Resource{URI: uri, Name: tool.Name + " view", Scopes: m.Scopes, Unlisted: true, At: m.at}
-			d.Resources = append(d.Resources, &registry.Resource{Resource: page, Handler: m.handler(uri)})
+			d.Resources = append(d.Resources, &registry.Resource{Resource: page, Handler: m.handler(uri, nil)})
 		}
 	}
 	return d
 }
 
-// handler forwards the requests for what the server knows by name.
-func (m *mount) handler(name string) registry.Handler {
+// usableOutput returns nil for an output schema that a client could not compile.
+func usableOutput(encoded []byte) []byte {
+	listed := schema.ListedOutput(encoded)
+	doc, err := builtin.AsDict(value.JSON(listed))
+	if err == nil {
+		_, err = schema.CompileResult(doc)
+	}
+	if err != nil {
+		return nil
+	}
+	return listed
+}
+
+// handler forwards the requests for what the server knows by name. Only a tool has an inputSchema.
+func (m *mount) handler(name string, inputSchema []byte) registry.Handler {
 	return func(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
 		method, params := forwarded(c.Request, name)
+		if inputSchema != nil {
+			params["arguments"] = schema.ForwardedArguments(inputSchema, params["arguments"])
+		}
 		result, err := m.upstream.request(c, method, params)
 		if err != nil {
 			return failed(c.Request, err)

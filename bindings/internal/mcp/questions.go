@@ -3,7 +3,6 @@ package mcp
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -68,7 +67,7 @@ func elicit(c *builtin.Call, a elicitArgs) (value.Value, error) {
 	}
 	form, err := schema.Compile(a.Schema)
 	if err == nil {
-		err = checkFields(form)
+		err = checkForm(a.Schema)
 	}
 	if err != nil {
 		return nil, value.AtKey(err, "schema")
@@ -104,17 +103,6 @@ func elicitURL(c *builtin.Call, a elicitURLArgs) (value.Value, error) {
 	})
 	action, _ := answer.Get("action").(value.String)
 	return value.Dict{value.F("action", action)}, err
-}
-
-// checkFields refuses a form that hosts would reject, or show with a field missing.
-func checkFields(form *schema.Schema) error {
-	for _, field := range form.Properties() {
-		if !slices.Contains([]string{"string", "number", "integer", "boolean", "array"}, field.Type) {
-			return fmt.Errorf(`the field %q needs one "type": "string", "number", "integer", "boolean", or "array" for a list of choices`+
-				"\na form is flat, and a field that is not in \"required\" is optional", field.Name)
-		}
-	}
-	return nil
 }
 
 func sample(c *builtin.Call, a sampleArgs) (value.Value, error) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/arg"
 	"github.com/mcpscript/mcpscript/internal/backend"
@@ -75,14 +74,14 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 	if tool.Input, err = a.input(sig); err != nil {
 		return nil, err
 	}
-	tool.InputSchema = tool.Input.JSON
+	tool.InputSchema = schema.ListedInput(tool.Input.JSON)
 	if _, err := paramheader.Params(tool.InputSchema); err != nil {
 		return nil, err
 	}
 	if tool.Output, err = a.output(sig); err != nil {
 		return nil, err
 	} else if tool.Output != nil {
-		tool.OutputSchema = tool.Output.JSON
+		tool.OutputSchema = schema.ListedOutput(tool.Output.JSON)
 	}
 	if a.InputSchema == nil && a.Params == nil {
 		noteHidden(c, sig)
@@ -104,10 +103,6 @@ func declareTool(c *builtin.Call, a toolArgs) (value.Value, error) {
 		return nil, err
 	}
 	d := registry.Of(c.Script)
-	if !suitsEveryHost(tool.Name) {
-		d.Warnings = append(d.Warnings, fmt.Sprintf(
-			"%s: some hosts refuse the tool name %q; keep to 64 letters, digits, _ and -", tool.At, tool.Name))
-	}
 	for _, name := range unfilled(sig, tool.Input) {
 		d.Warnings = append(d.Warnings, fmt.Sprintf(
 			"%s: the parameter %q is not in input_schema's properties; arguments reach the function by name", tool.At, name))
@@ -139,10 +134,4 @@ func unfilled(sig builtin.Signature, input *schema.Schema) (names []string) {
 		}
 	}
 	return names
-}
-
-func suitsEveryHost(name string) bool {
-	return len(name) <= 64 && !strings.ContainsFunc(name, func(r rune) bool {
-		return r != '_' && r != '-' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	})
 }

@@ -23,6 +23,7 @@ type Host struct {
 
 	noUnderscore bool   // in a server's name
 	expands      string // what starts a variable that the host replaces in a value
+	passes       string // of the shell's variables, the server gets "PATH", or "*" for all
 }
 
 // Hosts lists every host that mcpscript can be installed in.
@@ -30,22 +31,25 @@ func Hosts() []Host {
 	return []Host{
 		{Name: "claude-desktop", Title: "Claude Desktop", key: "mcpServers",
 			user: func(m machine) string { return filepath.Join(m.claudeDesktopDir(), "claude_desktop_config.json") }},
-		{Name: "claude-code", Title: "Claude Code", key: "mcpServers", project: ".mcp.json", typed: true, expands: "${",
+		{Name: "claude-code", Title: "Claude Code", key: "mcpServers", project: ".mcp.json", typed: true, expands: "${", passes: "*",
 			user: func(m machine) string { return filepath.Join(m.dir("CLAUDE_CONFIG_DIR"), ".claude.json") }},
 		{Name: "cursor", Title: "Cursor", key: "mcpServers", project: ".cursor/mcp.json", expands: "${",
 			user: func(m machine) string { return filepath.Join(m.home, ".cursor", "mcp.json") }},
 		{Name: "vscode", Title: "VS Code", key: "servers", project: ".vscode/mcp.json", typed: true, expands: "${",
 			user: func(m machine) string { return filepath.Join(m.configDir(), "Code", "User", "mcp.json") }},
-		{Name: "codex", Title: "Codex", key: "mcp_servers", project: ".codex/config.toml", toml: true,
+		{Name: "codex", Title: "Codex", key: "mcp_servers", project: ".codex/config.toml", toml: true, passes: "PATH",
 			user: func(m machine) string { return filepath.Join(m.dir("CODEX_HOME", ".codex"), "config.toml") }},
-		{Name: "gemini", Title: "Gemini CLI", key: "mcpServers", project: ".gemini/settings.json", noUnderscore: true, expands: "$",
-			user: func(m machine) string { return filepath.Join(m.home, ".gemini", "settings.json") }},
+		{Name: "gemini", Title: "Gemini CLI", key: "mcpServers", project: ".gemini/settings.json", noUnderscore: true, expands: "$", passes: "*",
+			user: func(m machine) string { return filepath.Join(m.dir("GEMINI_CLI_HOME"), ".gemini", "settings.json") }},
 		{Name: "windsurf", Title: "Windsurf", key: "mcpServers", expands: "${",
 			user: func(m machine) string { return filepath.Join(m.home, ".codeium", "windsurf", "mcp_config.json") }},
 		{Name: "zed", Title: "Zed", key: "context_servers", project: ".zed/settings.json",
 			user: func(m machine) string { return filepath.Join(m.zedDir(), "settings.json") }},
 	}
 }
+
+// PassesOn reports whether the host is known to give a server that variable of the user's shell.
+func (h Host) PassesOn(variable string) bool { return h.passes == "*" || h.passes == variable }
 
 // UserConfig returns the file that holds the current user's servers.
 func (h Host) UserConfig() (string, error) {

@@ -45,6 +45,7 @@ func TestVariablesMoveConfigs(t *testing.T) {
 	for _, c := range []struct{ host, system, variable, want string }{
 		{"codex", "linux", "CODEX_HOME", "/moved/config.toml"},
 		{"claude-code", "darwin", "CLAUDE_CONFIG_DIR", "/moved/.claude.json"},
+		{"gemini", "linux", "GEMINI_CLI_HOME", "/moved/.gemini/settings.json"},
 		{"zed", "linux", "XDG_CONFIG_HOME", "/moved/zed/settings.json"},
 		{"zed", "darwin", "XDG_CONFIG_HOME", "/home/.config/zed/settings.json"},
 		{"vscode", "windows", "APPDATA", "/moved/Code/User/mcp.json"},

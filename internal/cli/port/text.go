@@ -11,9 +11,10 @@ import (
 	"unicode/utf8"
 )
 
-// literal returns text as a Go string. Several lines stay lines where they can.
+// literal returns text as a Go string. Several lines stay lines where they can,
+// which is not if one starts with //: go generate would run it, even in a string.
 func literal(text string) string {
-	if strings.Contains(text, "\n") && !strings.Contains(text, "`") && text == visible(text) {
+	if strings.Contains(text, "\n") && !strings.Contains(text, "\n//") && !strings.Contains(text, "`") && text == visible(text) {
 		return "`" + text + "`"
 	}
 	return strconv.Quote(text)

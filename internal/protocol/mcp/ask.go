@@ -77,14 +77,18 @@ func (c *call) putQuestions(r *request, a *asking) (open int) {
 			continue
 		}
 		err := c.checkQuestion(&r.peer, q)
-		if err == nil && r.rev.has(handshake) {
+		switch {
+		case err != nil || !r.rev.has(handshake):
+		case q.Method == backend.ListRoots:
+			err = c.askForRoots(r, a, i)
+		default:
 			var id string
 			id, err = r.Call(q.Method, asRequest(q), func(result []byte, err error) { c.answered(i, result, err) })
 			a.sent = append(a.sent, id)
 		}
 		if err != nil {
 			a.answers[i].Error = err.Error()
-		} else {
+		} else if isOpen(a.answers[i]) {
 			open++
 		}
 	}

@@ -205,9 +205,7 @@ func (c *call) succeed(r *request, outcome backend.Outcome) *backend.Failure {
 	if c.job.Method == backend.ReadResource {
 		k = cached(outcome.Cache)
 	}
-	if size := len(outcome.Result); size > limits.LargeResultBytes && size <= limits.LineBytes {
-		c.server.warnOfLargeResult(c.job.Name, size)
-	}
+	c.server.warnOfLargeResult(c.job.Name, outcome.Result)
 	if err := r.replyWithMeta(outcome.Result, outcome.Meta, k); err != nil {
 		return &backend.Failure{Kind: backend.Failed, Message: c.job.Name + ": " + err.Error()}
 	}

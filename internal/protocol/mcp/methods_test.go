@@ -231,7 +231,7 @@ func TestLargeResults(t *testing.T) {
 		c.expect(`"id":1,"result":` + noBlocks)
 		for i, want := range []int{1, 1, 2} {
 			time.Sleep(time.Duration(i) * limits.LargeResultWarningInterval / 2)
-			c.call(3, "pay").succeed(result(limits.LargeResultBytes))
+			c.call(3, "pay").succeed(result(limits.LargeMediaResultBytes))
 			c.next()
 			if got := strings.Count(c.stderr.String(), "pay returned 1.0 MB"); got != want {
 				t.Errorf("%d warnings after result %d, want %d", got, i, want)

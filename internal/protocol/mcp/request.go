@@ -88,8 +88,11 @@ func (s *Server) IsQuick(method string) bool {
 func (d dispatcher) IsQuick(method string) bool { return d.server.IsQuick(method) }
 
 func (d dispatcher) Notification(m *jsonrpc.Message) {
-	if m.Method == "notifications/cancelled" {
+	switch m.Method {
+	case "notifications/cancelled":
 		d.conn.Cancel(m.Param("requestId"))
+	case "notifications/roots/list_changed":
+		d.roots.forget()
 	}
 }
 

@@ -5,16 +5,13 @@ package mcp
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
-	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/protocol/tasks"
 )
 
@@ -120,7 +117,9 @@ func (s *Server) view() *view {
 		v.hasTasks = v.hasTasks || last.hasTasks
 		v.everHad |= last.everHad
 	}
-	s.current.Store(v)
+	if s.current.CompareAndSwap(last, v) && last != nil {
+		s.warnOfNewKinds(last, v)
+	}
 	return v
 }
 
@@ -149,17 +148,4 @@ func (v *view) capabilities(rev *revision) []byte {
 		o = o.raw("extensions", extensions.end())
 	}
 	return o.end()
-}
-
-func (s *Server) warn(format string, args ...any) {
-	if s.options.Stderr != nil {
-		_, _ = fmt.Fprintf(s.options.Stderr, "mcpscript: "+format+"\n", args...)
-	}
-}
-
-func (s *Server) warnOfLargeResult(name string, size int) {
-	now, last := time.Now().UnixNano(), s.lastWarning.Load()
-	if time.Duration(now-last) >= limits.LargeResultWarningInterval && s.lastWarning.CompareAndSwap(last, now) {
-		s.warn("warning: %.200s returned %.1f MB, and a result past 1 MB can fill a model's context: return less, or return it in pages", name, float64(size)/1e6)
-	}
 }

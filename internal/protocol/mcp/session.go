@@ -21,6 +21,7 @@ type Session struct {
 	peer   atomic.Pointer[peer]
 	caller atomic.Pointer[backend.Caller] // of the latest request, for subscriptions
 	behind atomic.Bool                    // some watcher has changes that it could not send
+	roots  knownRoots
 
 	mu       sync.Mutex
 	stream   jsonrpc.Sink
@@ -138,6 +139,7 @@ func (r *request) initialize() *jsonrpc.Error {
 		r.rev = fallbackRevision()
 	}
 	r.session.peer.Store(&peer{rev: r.rev, info: bytes.Clone(info), capabilities: bytes.Clone(capabilities)})
+	r.session.roots.forget()
 	v := r.session.server.view()
 	result := object{}.text("protocolVersion", r.rev.name).raw("capabilities", v.capabilities(r.rev)).
 		raw("serverInfo", v.fullInfo(r.rev)).optional("instructions", v.Instructions).raw("_meta", v.About.Meta)

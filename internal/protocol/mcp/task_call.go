@@ -202,9 +202,8 @@ func (t *taskCall) ending(outcome backend.Outcome) tasks.Ending {
 	}
 	if size := len(outcome.Result) + len(outcome.Meta); size > limits.LineBytes-envelope {
 		return tasks.ToolError(fmt.Sprintf("%s: the result is %d bytes, and a message may hold %d MiB: return less at a time", c.job.Name, size, limits.LineBytes>>20))
-	} else if size > limits.LargeResultBytes {
-		c.server.warnOfLargeResult(c.job.Name, size)
 	}
+	c.server.warnOfLargeResult(c.job.Name, outcome.Result)
 	result := object(slices.Concat(outcome.Result[:len(outcome.Result)-1], notCached))
 	return tasks.Result(result.raw("_meta", outcome.Meta).end())
 }

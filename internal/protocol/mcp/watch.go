@@ -23,6 +23,9 @@ type watcher struct {
 
 // announce tells every client that asked of a change to a list or a resource.
 func (s *Server) announce(what string) {
+	if s.current.Load() != nil {
+		s.view() // to warn now of a new kind of list
+	}
 	s.watchersLock.Lock()
 	sessions := slices.Collect(maps.Keys(s.watching))
 	s.watchersLock.Unlock()

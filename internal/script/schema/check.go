@@ -104,6 +104,9 @@ func (c checker) object(n *node, given value.Dict) (value.Value, error) {
 	if c.nested {
 		most = 1
 	}
+	if c.lenient && !c.nested {
+		given = n.ownArguments(given)
+	}
 	c.nested = true
 	var problems []error
 	out := given[:0]
@@ -139,7 +142,7 @@ func (c checker) member(object *node, f value.Field) (v value.Value, keep bool, 
 		return nil, false, object.unknown(f.Key)
 	case n == nil:
 		n = object.additional
-	case c.lenient && f.Value.Kind() == value.KindNull && !slices.Contains(object.required, f.Key) && !slices.Contains(n.types, "null"):
+	case c.lenient && n.meansNothing(f.Value) && !slices.Contains(object.required, f.Key):
 		return nil, false, nil
 	}
 	if v, err = c.value(n, f.Value); err != nil {
