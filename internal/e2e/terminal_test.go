@@ -29,7 +29,7 @@ def order():
     return [dict(answer["content"], dish = mcp.sample("Name a dish")["text"])]
 
 mcp.tool(order)
-mcp.tool(lambda: "said " + mcp.elicit_url("Sign in.", "https://example.com/start")["action"], name = "signin")
+mcp.tool(lambda: "said " + mcp.elicit_url("Sign in.", "https://example.com/start")["action"], name = "signin", description = "Sign in.")
 mcp.tool(lambda: "a\x1b[2Jb", name = "escape")
 `
 
