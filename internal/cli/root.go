@@ -76,6 +76,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.checkCommand(),
 		a.listCommand(),
 		a.callCommand(),
+		a.devCommand(),
+		a.replCommand(),
 		a.testCommand(),
 		a.initCommand(),
 		a.docCommand(),

@@ -19,7 +19,7 @@ import (
 type testFlags struct {
 	*scriptFlags
 	against, run string
-	json         bool
+	json, again  bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -35,12 +35,14 @@ by default this one. "mcpscript doc test" lists what a test can call.
 The server uses its real files and databases: point it at test.dir() instead.`,
 		Example: `  mcpscript test
   mcpscript test tools.star --run add
+  mcpscript test --watch
   mcpscript test tools_test.star --against ./ported/server`,
 	}
 	flags := &testFlags{scriptFlags: addScriptFlags(cmd)}
 	cmd.Flags().StringVar(&flags.against, "against", "", "test the stdio server that this `command` starts, not the script")
 	cmd.Flags().StringVar(&flags.run, "run", "", "run only the tests whose name matches this `regexp`")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print one JSON line for each test, with its requests and results")
+	cmd.Flags().BoolVar(&flags.again, "watch", false, "run again each time a script or a test is saved")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if cmd.ArgsLenAtDash() >= 0 {
 			return usagef("a test gives its server arguments with test.serve, not after --")
@@ -51,6 +53,9 @@ The server uses its real files and databases: point it at test.dir() instead.`,
 		}
 		if len(paths) == 0 {
 			paths = []string{"."}
+		}
+		if flags.again {
+			return a.watchTests(cmd, paths, options, flags.json)
 		}
 		return runTests(cmd.Context(), paths, options, flags.json)
 	}

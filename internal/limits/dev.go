@@ -20,3 +20,10 @@ const DevLineBytes = 32 << 10
 
 // DevHeaderWait is how long dev waits for the headers of a request.
 const DevHeaderWait = 30 * time.Second
+
+// ReplValueBytes is how much of a value repl shows. Printing it shows the rest.
+const ReplValueBytes = 64 << 10
+
+// CompletionWait is how long a script may take to load when a shell completes the
+// names of its tools. Past it nothing is offered.
+const CompletionWait = 5 * time.Second

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,6 +14,42 @@ import (
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
+
+func (s *Supervisor) loadFirst(ctx context.Context) error {
+	s.mu.Lock()
+	s.launch(first, s.config.Snapshot)
+	s.unlock()
+	select {
+	case err := <-s.started:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// awaitRepair waits for the save that follows a failed first load, if Options.Saved asks for that.
+func (s *Supervisor) awaitRepair(ctx context.Context, err error) bool {
+	if s.options.Saved == nil || s.watcher == nil || ctx.Err() != nil {
+		return false
+	}
+	s.say("the scripts did not load, so they wait for a save:\n%v", err)
+	s.options.Saved(err)
+	// A worker that died while loading has not said what it read.
+	named := &backend.Snapshot{}
+	for _, path := range s.config.Paths {
+		if file, err := filepath.Abs(path); err == nil && scriptname.IsScript(path) {
+			named.Missing = append(named.Missing, file)
+		}
+	}
+	s.watcher.Add(named)
+	return s.watcher.Next(ctx.Done())
+}
+
+func (s *Supervisor) reportSave(err error) {
+	if saved := s.options.Saved; saved != nil {
+		s.later = append(s.later, func() { saved(err) })
+	}
+}
 
 // restart sees to it that a worker is on its way when none is current.
 func (s *Supervisor) restart() {
@@ -134,6 +171,9 @@ func (s *Supervisor) promote(w *instance, report link.Report) {
 	if loaded := s.options.Loaded; loaded != nil {
 		s.later = append(s.later, func() { loaded(report.Catalog) })
 	}
+	if w.purpose != restarted {
+		s.reportSave(nil)
+	}
 	if w.purpose == first {
 		s.started <- nil
 		return
@@ -169,6 +209,7 @@ func (s *Supervisor) loadFailed(w *instance) {
 	case s.closed:
 	case w.purpose == reloaded:
 		s.say("the reload failed, so the last good version is still served:\n%v", err)
+		s.reportSave(err)
 	case s.current == nil:
 		// The next call tries again. With none, a load that always fails costs nothing.
 		s.say("the scripts did not load again after a restart:\n%v", err)

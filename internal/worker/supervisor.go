@@ -44,6 +44,9 @@ type Options struct {
 	// Loaded, if set, hears each time a worker becomes current, the first
 	// included. It must not block.
 	Loaded func(*backend.Catalog)
+	// Saved, if set with Watch, hears how each load of what is on disk has ended,
+	// and must not block. Start then outlasts a failure, and waits for a save that loads.
+	Saved func(error)
 }
 
 // A Supervisor is a backend.Backend whose scripts run in worker processes.
@@ -94,13 +97,9 @@ func Start(ctx context.Context, config backend.Config, options Options) (*Superv
 	if options.Watch {
 		s.watcher = watch.New(func() []string { return scriptsIn(config.Paths) })
 	}
-	s.mu.Lock()
-	s.launch(first, config.Snapshot)
-	s.unlock()
-	select {
-	case err = <-s.started:
-	case <-ctx.Done():
-		err = ctx.Err()
+	err = s.loadFirst(ctx)
+	for err != nil && s.awaitRepair(ctx, err) {
+		err = s.loadFirst(ctx)
 	}
 	if err != nil {
 		s.Close()

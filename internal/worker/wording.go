@@ -70,6 +70,9 @@ func tookOver(why purpose, catalog *backend.Catalog) []string {
 }
 
 func (c *supervisedCall) subject() string {
+	if c.method == backend.Evaluate || c.method == backend.CompleteName {
+		return "the input"
+	}
 	kind := [...]string{
 		backend.CallTool: "tool", backend.ReadResource: "resource", backend.GetPrompt: "prompt",
 		backend.CompletePrompt: "completion for", backend.CompleteResource: "completion for", backend.RunTimer: "timer",

@@ -63,12 +63,18 @@ func load(c *builtin.Call, main script.File, env script.Environment) (script.Pro
 	if failure != nil {
 		return script.Program{}, failure
 	}
-	if _, err := in.run(c, in.main.NewFunctionFromProto(src.chunk.Proto), nil); err != nil {
+	var session script.Session
+	if env.Interactive {
+		session, err = in.startSession(c, src)
+	} else {
+		_, err = in.run(c, in.main.NewFunctionFromProto(src.chunk.Proto), nil)
+	}
+	if err != nil {
 		in.state.Close()
 		return script.Program{}, err
 	}
 	in.loader.reserve()
-	return script.Program{Doc: src.scanned().Doc(), Functions: in.globalFunctions(main)}, nil
+	return script.Program{Doc: src.scanned().Doc(), Functions: in.globalFunctions(main), Session: session}, nil
 }
 
 func (in *interpreter) globalFunctions(of script.File) []script.Global {

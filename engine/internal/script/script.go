@@ -2,6 +2,8 @@
 package script
 
 import (
+	"errors"
+
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 )
 
@@ -37,6 +39,8 @@ type Environment struct {
 	// Open finds a library for load or require. name has its extension, and is
 	// relative to the file from. The error for a missing file wraps fs.ErrNotExist.
 	Open func(from File, name string) (File, error)
+	// Interactive asks for a Program.Session.
+	Interactive bool
 }
 
 // A Program is a served file that has loaded.
@@ -44,7 +48,21 @@ type Program struct {
 	Doc string // the file's docstring or leading comment
 	// Functions are the file's own global functions, in source order.
 	Functions []Global
+	// Session is set if Environment.Interactive was.
+	Session Session
 }
+
+// A Session runs what a person types, in a Program's globals. It is not for concurrent use.
+type Session interface {
+	// Evaluate runs some lines, and returns their value as the person should see
+	// it, or "". It runs nothing, and returns ErrUnfinished, if more lines must follow.
+	Evaluate(c *builtin.Call, input File) (string, error)
+	// Names returns the members of what a dotted name holds, or with no path the globals.
+	Names(path []string) []string
+}
+
+// ErrUnfinished is the error of input that stops in the middle of a statement.
+var ErrUnfinished = errors.New("the input ends in the middle of a statement")
 
 // A Global is a named function.
 type Global struct {

@@ -38,9 +38,13 @@ func dialect() *syntax.FileOptions {
 
 // compile returns every error, in order, and the uses of modules' members.
 func compile(source script.File, names *scope) (*file, []lower.Member, []*builtin.Error) {
-	parsed := pysrc.Parse(source.Name, source.Text)
+	return compileParsed(source, pysrc.Parse(source.Name, source.Text), "", names)
+}
+
+// compileParsed is also given the source whose values the file can meet, besides its own.
+func compileParsed(source script.File, parsed *pysrc.File, earlier string, names *scope) (*file, []lower.Member, []*builtin.Error) {
 	f := &file{File: source, doc: fileDoc(parsed, source.Text), functions: parsed.Functions, lambdaLines: parsed.LambdaLines}
-	lowered := lower.Lower(parsed, source.Text, names)
+	lowered := lower.Lower(parsed, earlier+source.Text, names)
 	f.types = lowered.Types
 	tree := &syntax.File{Path: source.Name, Stmts: lowered.Stmts, Options: dialect()}
 

@@ -51,7 +51,11 @@ func load(c *builtin.Call, main script.File, env script.Environment) (script.Pro
 	}
 	freeze(p.shared)
 	p.loader, p.shared = nil, nil
-	return script.Program{Doc: p.files[0].doc, Functions: p.functionsOf(p.files[0])}, nil
+	loaded := script.Program{Doc: p.files[0].doc, Functions: p.functionsOf(p.files[0])}
+	if env.Interactive {
+		loaded.Session = newSession(p)
+	}
+	return loaded, nil
 }
 
 // run runs a file's top level, and returns its globals.

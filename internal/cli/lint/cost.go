@@ -7,15 +7,18 @@ import (
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
-// Tokens returns about what a list of tools costs a model, at 4 bytes a token.
+// Tokens returns about what a list of tools costs a model.
 func Tokens(tools []backend.Tool) int {
 	const framing = len(`{"name":"","description":"","inputSchema":},`)
 	size := 0
 	for _, tool := range tools {
 		size += framing + len(tool.Name) + len(tool.Description) + len(tool.InputSchema)
 	}
-	return (size + 3) / 4
+	return TokensIn(size)
 }
+
+// TokensIn returns about how many tokens so many bytes of text are.
+func TokensIn(bytes int) int { return (bytes + 3) / 4 }
 
 func costWarnings(catalog *backend.Catalog) []string {
 	if Tokens(catalog.ListedTools()) <= limits.LargeListTokens {

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
@@ -63,6 +64,48 @@ func Find(paths []string) ([]string, error) {
 	}
 	slices.Sort(tests)
 	return slices.Compact(tests), nil
+}
+
+// Sources returns a function that lists every script in and below the folders of
+// paths: tests, servers and libraries. Other files are left out, since tests may write them.
+func Sources(paths []string) func() []string {
+	var scripts []string
+	var stale time.Time
+	return func() []string {
+		start := time.Now()
+		if start.Before(stale) {
+			return scripts
+		}
+		scripts = nil
+		for _, path := range paths {
+			if scriptname.IsScript(path) {
+				path = filepath.Dir(path)
+			}
+			if folder, err := filepath.Abs(path); err == nil {
+				scripts = append(scripts, scriptsBelow(folder)...)
+			}
+		}
+		const rest = 20 // times as long as a walk took, so that a large tree costs little
+		stale = time.Now().Add(rest * time.Since(start))
+		return scripts
+	}
+}
+
+// scriptsBelow also finds the libraries whose names start with an underscore.
+func scriptsBelow(folder string) (scripts []string) {
+	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil || path == ".": // what cannot be read cannot be watched
+		case strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules":
+			if entry.IsDir() {
+				return fs.SkipDir
+			}
+		case scriptname.IsScript(path):
+			scripts = append(scripts, filepath.Join(folder, path))
+		}
+		return nil
+	})
+	return scripts
 }
 
 func findBelow(folder string) (tests []string, err error) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
@@ -47,15 +48,26 @@ func (c *Call) writeLines(text string) {
 			s.unfinished = s.unfinished[:0]
 		}
 		if len(out) >= limits.PrintLineBytes || text == "" && len(out) > 0 {
-			_, _ = c.Script.Stderr.Write(out) // there is nowhere to report a failure
+			c.emit(out)
 			out = out[:0]
 		}
 	}
 }
 
+// emit sends typed input's lines the way that its value will go, so that they come first.
+func (c *Call) emit(lines []byte) {
+	if c.Loading() || c.Request.Method != backend.Evaluate {
+		_, _ = c.Script.Stderr.Write(lines) // there is nowhere to report a failure
+		return
+	}
+	for line := range strings.Lines(string(lines)) {
+		c.Client.Log(backend.LevelInfo, strings.TrimSuffix(line, "\n"))
+	}
+}
+
 func (c *Call) label() string {
 	switch {
-	case c.Loading():
+	case c.Loading() || c.Request.Method == backend.Evaluate:
 		return ""
 	case c.Request.ID == "":
 		return fmt.Sprintf("[%.80s] ", c.Request.Name)

@@ -81,14 +81,24 @@ func (w *Watcher) Keep(s *backend.Snapshot) {
 
 // Run calls saved after each save, until Stop.
 func (w *Watcher) Run(saved func()) {
+	for w.Next(w.stop) {
+		saved()
+	}
+}
+
+// Settle takes the files as they are now for unchanged.
+func (w *Watcher) Settle() { w.poll() }
+
+// Next waits for a save, and reports false if stop is closed first.
+func (w *Watcher) Next(stop <-chan struct{}) bool {
 	timer := time.NewTimer(period)
 	defer timer.Stop()
 	var since time.Time // when the save under way was first seen
 	var hollow bool
 	for {
 		select {
-		case <-w.stop:
-			return
+		case <-stop:
+			return false
 		case <-timer.C:
 		}
 		changed, emptied := w.poll()
@@ -98,8 +108,7 @@ func (w *Watcher) Run(saved func()) {
 			}
 		}
 		if !since.IsZero() && (!changed && !hollow || time.Since(since) >= patience) {
-			since = time.Time{}
-			saved()
+			return true
 		}
 		if since.IsZero() {
 			timer.Reset(period)

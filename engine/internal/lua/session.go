@@ -1,0 +1,126 @@
+package lua
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
+	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/value"
+)
+
+// A session runs each input as a chunk. Its globals are the script's, and the
+// script's top-level locals too, since most of a Lua script is those.
+type session struct {
+	in      *interpreter
+	globals *lua.LTable
+	locals  *lua.LTable // by name, a function that gets the local, and one that sets it
+}
+
+// sessionGlobals makes a table that reads and sets the locals before the globals.
+const sessionGlobals = `local locals, globals = ...
+return setmetatable({}, {
+  __index = function(_, name) if locals[name] then return locals[name][1]() end return globals[name] end,
+  __newindex = function(_, name, v) if locals[name] then locals[name][2](v) else globals[name] = v end end,
+})`
+
+// startSession runs the script's top level, with a last line that hands over its locals.
+func (in *interpreter) startSession(c *builtin.Call, src *source) (script.Session, error) {
+	// A name that is out of scope by the end is the global, as it should be.
+	var accessors strings.Builder
+	for _, local := range src.chunk.Proto.DbgLocals {
+		if !strings.HasPrefix(local.Name, "(") {
+			fmt.Fprintf(&accessors, "%[1]s = {function() return %[1]s end, function(...) %[1]s = ... end},", local.Name)
+		}
+	}
+	opened, err := lua51.Compile(src.Text+"\nreturn {"+accessors.String()+"}", src.Name)
+	if err == nil { // else the script ends with a return of its own
+		src.chunk = opened
+	}
+	results, failure := in.run(c, in.main.NewFunctionFromProto(src.chunk.Proto), nil)
+	if failure != nil {
+		return nil, failure
+	}
+	s := &session{in: in, locals: in.main.NewTable()}
+	if err == nil && len(results) == 1 {
+		if locals, ok := results[0].(*lua.LTable); ok {
+			s.locals = locals
+		}
+	}
+	maker, err := lua51.Compile(sessionGlobals, "<repl>")
+	if err != nil {
+		return nil, err
+	}
+	if results, err = in.run(c, in.main.NewFunctionFromProto(maker.Proto), []lua.LValue{s.locals, in.globals}); err != nil {
+		return nil, err
+	}
+	s.globals = results[0].(*lua.LTable)
+	return s, nil
+}
+
+func (s *session) Evaluate(c *builtin.Call, input script.File) (string, error) {
+	if _, err := lua51.Compile("return "+input.Text, input.Name); err == nil {
+		input.Text = "return " + input.Text
+	} else if _, err := lua51.Compile(input.Text, input.Name); endsTooSoon(err) {
+		return "", script.ErrUnfinished
+	} else if err == nil {
+		input.Text = lasting(input.Text)
+	}
+	src, failure := s.in.compile(input)
+	if failure != nil {
+		return "", failure
+	}
+	chunk := s.in.main.NewFunctionFromProto(src.chunk.Proto)
+	chunk.Env = s.globals
+	results, err := s.in.run(c, chunk, nil)
+	var shown []string
+	for _, v := range results {
+		shown = append(shown, s.show(v))
+	}
+	return strings.Join(shown, "\t"), err
+}
+
+func endsTooSoon(err error) bool {
+	syntax, ok := errors.AsType[*lua51.SyntaxError](err)
+	return ok && strings.HasSuffix(syntax.Message, "near '<eof>'")
+}
+
+// lasting makes a global of a local that begins the input, which would end with it.
+func lasting(text string) string {
+	keyword := regexp.MustCompile(`^\s*local\s`).FindString(text)
+	global := strings.Replace(keyword, "local", "     ", 1) + text[len(keyword):] // columns stay as they were
+	if _, err := lua51.Compile(global, ""); err != nil {
+		return text
+	}
+	return global
+}
+
+// show writes data as JSON, which is what a tool would return.
+func (s *session) show(v lua.LValue) string {
+	if _, isTable := v.(*lua.LTable); isTable || v.Type() == lua.LTString {
+		if text, err := value.AppendJSON(nil, s.in.value(v)); err == nil {
+			return string(text)
+		}
+	}
+	return lua51.Describe(v)
+}
+
+func (s *session) Names(path []string) []string {
+	if len(path) == 0 {
+		return slices.Concat(namesIn(s.in.globals), namesIn(s.locals))
+	}
+	holder := s.in.globals
+	for i := 0; i < len(path) && holder != nil; i++ {
+		holder, _ = holder.RawGetString(path[i]).(*lua.LTable)
+	}
+	if holder == nil {
+		return nil
+	}
+	return namesIn(holder)
+}
