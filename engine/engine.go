@@ -67,6 +67,10 @@ func (e *Engine) Load(ctx context.Context) error {
 	}
 	if e.config.Strict {
 		failures = append(failures, e.check(served)...)
+	} else if e.config.Advise && len(failures) == 0 {
+		for _, flaw := range e.check(served) {
+			e.catalog.Scripts[0].Warnings = append(e.catalog.Scripts[0].Warnings, asWarning(flaw))
+		}
 	}
 	if len(failures) > 0 {
 		return e.loadError(failures)
@@ -127,7 +131,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		return declared.Flaws
 	}
 	for _, flaw := range declared.Flaws {
-		declared.Warnings = append(declared.Warnings, strings.ReplaceAll(flaw.Error(), "\n", "; "))
+		declared.Warnings = append(declared.Warnings, asWarning(flaw))
 	}
 	e.describe(declared, program)
 	for _, source := range declared.Sources {
@@ -137,8 +141,12 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
 		Grants: s.Grants.List(), Warnings: declared.Warnings, HasMemoryDatabase: s.HasMemoryDatabase.Load(), HasAround: declared.Around != nil,
 	})
-	return e.index.add(&e.catalog, s, declared)
+	failures := e.index.add(&e.catalog, s, declared)
+	e.index.addSession(s, file, program)
+	return failures
 }
+
+func asWarning(flaw error) string { return strings.ReplaceAll(flaw.Error(), "\n", "; ") }
 
 func (e *Engine) runTopLevel(ctx context.Context, language *script.Language, s *builtin.Script, file script.File) (_ script.Program, err error) {
 	c, err := builtin.Begin(ctx, s, nil, nil)
@@ -152,7 +160,7 @@ func (e *Engine) runTopLevel(ctx context.Context, language *script.Language, s *
 		}
 	}()
 	return language.Load(c, file, script.Environment{
-		Modules: e.modules,
+		Modules: e.modules, Interactive: e.config.Interactive,
 		Open: func(from script.File, name string) (script.File, error) {
 			return e.sources.openLibrary(s.Grants, from, name)
 		},

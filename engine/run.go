@@ -91,6 +91,8 @@ func (e *Engine) explain(c *builtin.Call, err error) backend.Outcome {
 	}
 	if e.config.Testing || req.Method == backend.RunTimer { // their reports show the message
 		message += traceback
+	} else if e.config.Attended {
+		c.Write(strings.TrimPrefix(traceback, "\n"))
 	} else {
 		c.Write("error: " + message + traceback + "\n")
 	}

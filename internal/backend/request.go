@@ -18,6 +18,8 @@ const (
 	CompleteResource               // the template
 	RunTimer                       // the Timer's name
 	ListResources                  // a template; the Result is a Listing
+	Evaluate                       // nothing; see Input
+	CompleteName                   // likewise
 )
 
 // A Request runs one function of a script. Its byte slices are checked JSON

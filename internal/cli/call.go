@@ -46,6 +46,7 @@ code is 1 when it is an error. On a terminal, you answer the tool's questions.`,
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print the result exactly as the protocol has it")
 	cmd.Flags().BoolVar(&flags.prompt, "prompt", false, "get the prompt, when a tool has the same name")
 	cmd.Flags().StringArrayVar(&flags.roots, "root", nil, "give the script a `folder` for mcp.roots")
+	cmd.ValidArgsFunction = flags.completeCall
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		words, err := flags.split(cmd, args)
 		if err != nil {
@@ -92,6 +93,7 @@ func (a *app) call(ctx context.Context, flags *callFlags, path, name string, giv
 	if err != nil {
 		return err
 	}
+	flags.config.Attended = true
 	t, err := a.open(ctx, flags.scriptFlags, []string{path}, host.options())
 	if err != nil {
 		return err

@@ -47,7 +47,9 @@ func assignmentsOf(catalog *backend.Catalog, r dev.Request) (words []string) {
 	readsBack := func(string, value.String) bool { return true }
 	if tool := backend.NewDirectory(catalog).Tool(r.Name); r.Kind == dev.Tool && tool != nil {
 		input := inputOf(*tool)
-		readsBack = func(name string, text value.String) bool { return value.Equal(input.Typed(name, []string{string(text)}), text) }
+		readsBack = func(name string, text value.String) bool {
+			return value.Equal(input.Typed(name, []string{string(text)}), text)
+		}
 	}
 	arguments, _ := builtin.AsDict(value.JSON(r.Arguments)) // the call has reported what is wrong with them
 	for _, a := range arguments {

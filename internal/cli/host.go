@@ -25,14 +25,11 @@ type host struct {
 }
 
 func (a *app) newHost(roots []string) (*host, error) {
-	h := &host{app: a}
-	for _, root := range roots {
-		path, err := filepath.Abs(root)
-		if err != nil {
-			return nil, err
-		}
-		h.roots = append(h.roots, value.Dict{value.F("uri", value.String(fileuri.From(path)))})
+	given, err := rootsOf(roots)
+	if err != nil {
+		return nil, err
 	}
+	h := &host{app: a, roots: given}
 	if console.IsTerminal(os.Stderr) {
 		h.status = &console.Status{Out: os.Stderr, Columns: console.Width(os.Stderr)}
 		a.stderr = logqueue.New(h.status)
@@ -41,6 +38,17 @@ func (a *app) newHost(roots []string) (*host, error) {
 		}
 	}
 	return h, nil
+}
+
+func rootsOf(folders []string) (roots value.List, err error) {
+	for _, folder := range folders {
+		path, err := filepath.Abs(folder)
+		if err != nil {
+			return nil, err
+		}
+		roots = append(roots, value.Dict{value.F("uri", value.String(fileuri.From(path)))})
+	}
+	return roots, nil
 }
 
 func (h *host) options() client.Options {

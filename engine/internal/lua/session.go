@@ -81,7 +81,7 @@ func (s *session) Evaluate(c *builtin.Call, input script.File) (string, error) {
 	results, err := s.in.run(c, chunk, nil)
 	var shown []string
 	for _, v := range results {
-		shown = append(shown, s.show(v))
+		shown = append(shown, s.show(c, v))
 	}
 	return strings.Join(shown, "\t"), err
 }
@@ -102,13 +102,18 @@ func lasting(text string) string {
 }
 
 // show writes data as JSON, which is what a tool would return.
-func (s *session) show(v lua.LValue) string {
+func (s *session) show(c *builtin.Call, v lua.LValue) string {
 	if _, isTable := v.(*lua.LTable); isTable || v.Type() == lua.LTString {
 		if text, err := value.AppendJSON(nil, s.in.value(v)); err == nil {
 			return string(text)
 		}
 	}
-	return lua51.Describe(v)
+	toString := s.in.main.NewFunction(func(l *lua.LState) int { return push(l, lua.LString(lua51.ToString(l, v))) })
+	text, err := s.in.run(c, toString, nil)
+	if err != nil {
+		return v.String() // its __tostring failed
+	}
+	return text[0].String()
 }
 
 func (s *session) Names(path []string) []string {

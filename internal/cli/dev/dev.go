@@ -68,7 +68,9 @@ func (s *Server) URL(l net.Listener) string { return fmt.Sprintf("http://%s/%s/"
 
 // Ticket returns an address that leads to the page once. It suits a browser's
 // command line, which other users of the machine can read.
-func (s *Server) Ticket(l net.Listener) string { return fmt.Sprintf("http://%s/%s/", l.Addr(), s.ticket) }
+func (s *Server) Ticket(l net.Listener) string {
+	return fmt.Sprintf("http://%s/%s/", l.Addr(), s.ticket)
+}
 
 // Serve answers the page until ctx ends.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {

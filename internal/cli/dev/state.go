@@ -98,7 +98,9 @@ func (s *Server) state() state {
 	return now
 }
 
-func place(at backend.Position) string { return backend.Position{File: at.File, Line: at.Line}.String() }
+func place(at backend.Position) string {
+	return backend.Position{File: at.File, Line: at.Line}.String()
+}
 
 func toolTags(t backend.Tool, search bool) (tags []string) {
 	tag := func(name string, applies bool) {

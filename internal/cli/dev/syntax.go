@@ -24,7 +24,9 @@ func (s syntax) function(name string, lines []string) string {
 	return fmt.Sprintf(s.either("def %s():%s\n", "function %s()%s\nend\n"), name, indent+strings.Join(lines, indent))
 }
 
-func (s syntax) variable(name, value string) string { return s.either("", "local ") + name + " = " + value }
+func (s syntax) variable(name, value string) string {
+	return s.either("", "local ") + name + " = " + value
+}
 
 // literal rewrites checked JSON, in its order and with its numbers as they are.
 func (s syntax) literal(raw json.RawMessage) string {
@@ -37,7 +39,9 @@ func (s syntax) literal(raw json.RawMessage) string {
 	}
 	switch raw[0] {
 	case '{':
-		_ = scanner.Object(func(name []byte) error { return member(fmt.Sprintf(s.either("%s: ", "[%s] = "), s.quote(string(name)))) })
+		_ = scanner.Object(func(name []byte) error {
+			return member(fmt.Sprintf(s.either("%s: ", "[%s] = "), s.quote(string(name))))
+		})
 		return "{" + strings.Join(parts, ", ") + "}"
 	case '[':
 		_ = scanner.Array(func() error { return member("") })

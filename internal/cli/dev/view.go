@@ -13,7 +13,9 @@ import (
 )
 
 // viewOf returns the URI of a tool's view, or "".
-func viewOf(tool backend.Tool) string { return client.ObjectOf(tool.Meta).Object("ui").Text("resourceUri") }
+func viewOf(tool backend.Tool) string {
+	return client.ObjectOf(tool.Meta).Object("ui").Text("resourceUri")
+}
 
 // serveView serves the view of the tool that the query names, for a frame.
 func (s *Server) serveView(w http.ResponseWriter, r *http.Request) {
