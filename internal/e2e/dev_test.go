@@ -102,7 +102,7 @@ func copyShop(t *testing.T) string {
 func TestDevInABrowser(t *testing.T) {
 	testkit.Program(t, "sh")
 	script := copyShop(t)
-	t.Log(testkit.Browser(t, "dev.mjs", startDev(t, nil, script, "--no-open").url, script, testkit.Binary(t), devSecret))
+	t.Log(testkit.Browser(t, "dev.test.mjs", startDev(t, nil, script, "--no-open").url, script, testkit.Binary(t), devSecret))
 }
 
 func TestDevLetsInOnlyItsPage(t *testing.T) {
