@@ -65,7 +65,7 @@ func namesIn(catalog *backend.Catalog) (words []string) {
 	}
 	for _, resource := range catalog.Resources {
 		if !resource.Unlisted && len(resource.Variables) == 0 {
-			words = append(words, described(resource.URI, cmp.Or(resource.Description, resource.Name)))
+			words = append(words, described(resource.URI, resource.Description))
 		}
 	}
 	return words

@@ -32,12 +32,9 @@ return setmetatable({}, {
 
 // startSession runs the script's top level, with a last line that hands over its locals.
 func (in *interpreter) startSession(c *builtin.Call, src *source) (script.Session, error) {
-	// A name that is out of scope by the end is the global, as it should be.
 	var accessors strings.Builder
-	for _, local := range src.chunk.Proto.DbgLocals {
-		if !strings.HasPrefix(local.Name, "(") {
-			fmt.Fprintf(&accessors, "%[1]s = {function() return %[1]s end, function(...) %[1]s = ... end},", local.Name)
-		}
+	for _, name := range localNames(src.Text) {
+		fmt.Fprintf(&accessors, "%[1]s = {function() return %[1]s end, function(...) %[1]s = ... end},", name)
 	}
 	opened, err := lua51.Compile(src.Text+"\nreturn {"+accessors.String()+"}", src.Name)
 	if err == nil { // else the script ends with a return of its own
@@ -64,13 +61,28 @@ func (in *interpreter) startSession(c *builtin.Call, src *source) (script.Sessio
 	return s, nil
 }
 
+// localNames returns the names that follow "local" at the start of a line. One too
+// many does no harm: where it is no local, it reads and sets the global.
+func localNames(text string) (names []string) {
+	for _, found := range regexp.MustCompile(`(?m)^[ \t]*local\s+(?:function\s+)?(\w+(?:\s*,\s*\w+)*)`).FindAllStringSubmatch(text, -1) {
+		if _, err := lua51.Compile("local "+found[1], ""); err == nil { // it may be a comment's words
+			names = append(names, strings.Fields(strings.ReplaceAll(found[1], ",", " "))...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
 func (s *session) Evaluate(c *builtin.Call, input script.File) (string, error) {
-	if _, err := lua51.Compile("return "+input.Text, input.Name); err == nil {
+	_, asValue := lua51.Compile("return "+input.Text, input.Name)
+	_, asStatement := lua51.Compile(input.Text, input.Name)
+	switch {
+	case asValue == nil:
 		input.Text = "return " + input.Text
-	} else if _, err := lua51.Compile(input.Text, input.Name); endsTooSoon(err) {
-		return "", script.ErrUnfinished
-	} else if err == nil {
+	case asStatement == nil:
 		input.Text = lasting(input.Text)
+	case endsTooSoon(asValue) || endsTooSoon(asStatement):
+		return "", script.ErrUnfinished
 	}
 	src, failure := s.in.compile(input)
 	if failure != nil {
@@ -88,7 +100,7 @@ func (s *session) Evaluate(c *builtin.Call, input script.File) (string, error) {
 
 func endsTooSoon(err error) bool {
 	syntax, ok := errors.AsType[*lua51.SyntaxError](err)
-	return ok && strings.HasSuffix(syntax.Message, "near '<eof>'")
+	return ok && (strings.HasSuffix(syntax.Message, "near '<eof>'") || strings.HasPrefix(syntax.Message, "unfinished long"))
 }
 
 // lasting makes a global of a local that begins the input, which would end with it.

@@ -47,6 +47,7 @@ func compileParsed(source script.File, parsed *pysrc.File, earlier string, names
 	lowered := lower.Lower(parsed, earlier+source.Text, names)
 	f.types = lowered.Types
 	tree := &syntax.File{Path: source.Name, Stmts: lowered.Stmts, Options: dialect()}
+	tree.Options.LoadBindsGlobally = names.interactive
 
 	// The resolver is told that every name exists: its own hint for one that
 	// does not takes time in proportion to the file.

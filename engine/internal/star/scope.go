@@ -18,10 +18,12 @@ type scope struct {
 	modules []*builtin.Module
 	script  *builtin.Script
 	values  starlark.StringDict
+	// interactive makes globals of the names that a file loads, so that a prompt has them.
+	interactive bool
 }
 
 func newScope(modules []*builtin.Module, script *builtin.Script) *scope {
-	s := &scope{modules, script, starlark.StringDict{}}
+	s := &scope{modules: modules, script: script, values: starlark.StringDict{}}
 	for _, m := range modules {
 		if m.Name == "" {
 			for _, f := range m.Funcs {

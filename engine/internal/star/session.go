@@ -26,7 +26,8 @@ type session struct {
 }
 
 func newSession(p *program) *session {
-	s := &session{program: p, scope: &scope{p.scope.modules, p.scope.script, maps.Clone(p.scope.values)}, earlier: p.files[0].Text}
+	s := &session{program: p, scope: new(*p.scope), earlier: p.files[0].Text}
+	s.scope.values = maps.Clone(p.scope.values)
 	maps.Copy(s.scope.values, p.files[0].globals)
 	return s
 }

@@ -41,6 +41,7 @@ type program struct {
 
 func load(c *builtin.Call, main script.File, env script.Environment) (script.Program, error) {
 	p := &program{env: env, scope: newScope(env.Modules, c.Script)}
+	p.scope.interactive = env.Interactive
 	err := p.onThread(c, func(t *thread) error {
 		p.loader = t
 		_, err := p.run(t, main)

@@ -59,7 +59,7 @@ function fieldFor(given, value, name, required, context, remove) {
   return { ...control, element, complain };
 }
 
-/** @type {(schema: Schema, value: unknown, context: Context) => Group & {read: () => Values}} */
+/** @type {(schema: Schema, value: unknown, context: Context) => Group} */
 function recordOf(schema, value, context) {
   const values = isRecord(value) ? value : {};
   const fields = new Map(Object.entries(schema.properties ?? {}).map(([name, property]) =>
@@ -153,7 +153,7 @@ export function formFor(schema, values, suggest) {
   let wrong = [];
   return {
     element: top.element,
-    read: top.read,
+    read: () => /** @type {Values} */ (top.read()),
     /**
      * Shows each line of an error at the field that it names, and returns the other lines.
      * @param {string} error

@@ -26,7 +26,10 @@ export function tryParse(text) {
 /** @param {unknown} value */
 export const isNumber = (value) => typeof value === "number" || Boolean(exact.isRawJSON?.(value));
 
-/** @type {(value: unknown) => value is Values} */
+/**
+ * @param {unknown} value
+ * @returns {value is Values}
+ */
 export const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value) && !isNumber(value);
 
 /** @param {unknown} value */

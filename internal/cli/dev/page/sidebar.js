@@ -20,10 +20,13 @@ function itemRows(items, words) {
   /** @param {Item} item */
   const rank = ({ name }) => (name.toLowerCase() === words.join(" ") ? 0 : hasAll(words, name) ? 1 : 2);
   const found = items.filter((item) => hasAll(words, `${item.name} ${item.title ?? ""} ${item.description ?? ""}`)).sort((a, b) => rank(a) - rank(b));
-  return [...Map.groupBy(found, (item) => item.kind)].flatMap(([kind, members]) => [
-    h("h2", { role: "presentation" }, groups[kind], h("span", {}, members.length.toLocaleString("en"))),
-    ...members.map((item) => row(linkTo(item), h("span", "name", item.name), h("span", "about", (item.description ?? item.title)?.slice(0, 120)))),
-  ]);
+  return [...new Set(found.map((item) => item.kind))].flatMap((kind) => {
+    const members = found.filter((item) => item.kind === kind);
+    return [
+      h("h2", { role: "presentation" }, groups[kind], h("span", {}, members.length.toLocaleString("en"))),
+      ...members.map((item) => row(linkTo(item), h("span", "name", item.name), h("span", "about", item.description?.slice(0, 120)))),
+    ];
+  });
 }
 
 /** @type {(calls: Call[], words: string[]) => HTMLElement[]} */

@@ -21,7 +21,10 @@ export function textBlock(text, className = "") {
   return h("div", {}, block, more);
 }
 
-/** @type {(value: unknown) => value is Values[]} */
+/**
+ * @param {unknown} value
+ * @returns {value is Values[]}
+ */
 const isRows = (value) => Array.isArray(value) && value.length > 0 && value.every(isRecord);
 
 /** @param {unknown} value */
