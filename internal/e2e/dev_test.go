@@ -102,7 +102,8 @@ func copyShop(t *testing.T) string {
 func TestDevInABrowser(t *testing.T) {
 	testkit.Program(t, "sh")
 	script := copyShop(t)
-	t.Log(testkit.Browser(t, "dev.test.mjs", startDev(t, nil, script, "--no-open").url, script, testkit.Binary(t), devSecret))
+	t.Chdir(filepath.Dir(script)) // so that the page names it as an author would
+	t.Log(testkit.Browser(t, "dev.test.mjs", startDev(t, nil, "shop.star", "--no-open").url, script, testkit.Binary(t), devSecret))
 }
 
 func TestDevLetsInOnlyItsPage(t *testing.T) {

@@ -72,10 +72,10 @@ await withPage(async (page) => {
 
   // Records in a list, with an error at its field.
   await open("order");
-  await press("Add to lines");
+  await press("Add an item");
   await page.keyboard.type("TEA-01");
   await field("qty").fill("2");
-  await press("Add to lines");
+  await press("Add an item");
   await page.keyboard.type("POT-07");
   await field("qty").nth(1).fill("one");
   await run("Failed");
@@ -91,6 +91,7 @@ await withPage(async (page) => {
   assert.equal(await form.locator("[aria-invalid]").count(), 0);
   await page.keyboard.press("Control+k");
   await page.keyboard.press("Backspace");
+  await page.getByRole("heading", { level: 1 }).click();
   await picture("light");
   await page.emulateMedia({ colorScheme: "dark" });
   await page.waitForFunction(() => document.documentElement.style.colorScheme === "dark");
@@ -104,6 +105,8 @@ await withPage(async (page) => {
   writeFileSync(script, source.replace("rows = []", "rows = [] + missing_name"));
   await see("undefined: missing_name", page.getByRole("alert"));
   assert.equal(await page.locator("mark").textContent(), "missing_name");
+  const { y } = await page.locator("mark").boundingBox();
+  assert.ok(y > 48 && y < 720, "the error is out of sight");
   await picture("broken-save");
   writeFileSync(script, source.replace("48.5", "50.5").replace("gift: bool = False", 'gift: bool = False, note: str = ""'));
   await see(`#${++calls} `, call);
@@ -239,6 +242,7 @@ await withPage(async (page) => {
   await page.setViewportSize({ width: 1200, height: 720 });
   writeFileSync(script, `${source}\nfor n in range(1000):\n    mcp.tool(stock, name = "shelf_%d" % n, description = "List what is on shelf %d." % n)\n`);
   await see("1,010", page.locator("nav"));
+  await call.and(page.locator(".stale")).waitFor();
   await picture("many");
   const drawn = await page.evaluate(() => {
     const search = document.querySelector("nav input");

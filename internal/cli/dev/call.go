@@ -62,6 +62,7 @@ type ending struct {
 	Cancelled    bool            `json:"cancelled,omitempty"`
 	Milliseconds float64         `json:"milliseconds"`
 	Tokens       int             `json:"tokens"`
+	Loads        int             `json:"loads"` // of the state when the call began
 	Test         string          `json:"test,omitempty"`
 	Command      string          `json:"command"`
 }
@@ -78,6 +79,9 @@ func (s *Server) begin(ctx context.Context, r Request) (client.Object, error) {
 	if len(r.Arguments) == 0 || r.Arguments[0] != '{' {
 		return nil, errors.New("the arguments must be a JSON object")
 	}
+	if tool := backend.NewDirectory(scripts.Catalog()).Tool(r.Name); r.ByView && tool != nil && isKeptFromViews(*tool) {
+		return nil, fmt.Errorf(`a view may not call %q, since the visibility in its meta lacks "app"`, r.Name)
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.calls) >= limits.DevRunningCalls {
@@ -89,15 +93,15 @@ func (s *Server) begin(ctx context.Context, r Request) (client.Object, error) {
 	s.calls[c.number] = c
 	s.journal.open(c.number)
 	s.journal.put(c.number, "begin", "", r)
-	go c.run(ctx, scripts.Catalog())
+	go c.run(ctx, scripts.Catalog(), s.loads)
 	return client.Object{"call": client.Encode(c.number)}, nil
 }
 
-func (c *call) run(ctx context.Context, catalog *backend.Catalog) {
+func (c *call) run(ctx context.Context, catalog *backend.Catalog, loads int) {
 	s, start := c.server, time.Now()
 	defer c.cancel()
 	result, err := s.do(ctx, c.number, c.protocolCall(catalog))
-	end := ending{Result: result, Milliseconds: float64(time.Since(start).Microseconds()) / 1000, Tokens: tokensOf(result)}
+	end := ending{Result: result, Milliseconds: float64(time.Since(start).Microseconds()) / 1000, Tokens: tokensOf(result), Loads: loads}
 	if refusal, ok := errors.AsType[*client.Error](err); ok {
 		end.Error = fmt.Sprintf("%s (error %d)", refusal.Message, refusal.Code)
 	} else if err != nil {

@@ -72,7 +72,7 @@ func (s *Server) state() state {
 	for _, t := range c.Tools {
 		now.Items = append(now.Items, item{
 			Kind: Tool, Name: t.Name, Title: t.Title, Description: t.Description, Schema: t.InputSchema,
-			At: place(t.At), Tags: toolTags(t, c.Search), HasView: viewOf(t) != "",
+			At: place(t.At), Tags: toolTags(t, c.Search), HasView: client.ViewOf(t) != "",
 		})
 	}
 	for _, r := range c.Resources {

@@ -12,9 +12,9 @@ import (
 	"github.com/mcpscript/mcpscript/internal/protocol/client"
 )
 
-// viewOf returns the URI of a tool's view, or "".
-func viewOf(tool backend.Tool) string {
-	return client.ObjectOf(tool.Meta).Object("ui").Text("resourceUri")
+func isKeptFromViews(tool backend.Tool) bool {
+	visibility := client.ObjectOf(tool.Meta).Object("ui")["visibility"]
+	return visibility != nil && !strings.Contains(string(visibility), `"app"`)
 }
 
 // serveView serves the view of the tool that the query names, for a frame.
@@ -38,14 +38,14 @@ func (s *Server) readView(r *http.Request) (client.Object, error) {
 	}
 	name := r.URL.Query().Get("tool")
 	tool := backend.NewDirectory(scripts.Catalog()).Tool(name)
-	if tool == nil || viewOf(*tool) == "" {
+	if tool == nil || client.ViewOf(*tool) == "" {
 		return nil, fmt.Errorf("there is no tool %q with a view", name)
 	}
-	result, err := s.do(r.Context(), noCall, client.Call{Method: "resources/read", Params: client.Object{"uri": client.Encode(viewOf(*tool))}})
+	result, err := s.do(r.Context(), noCall, client.Call{Method: "resources/read", Params: client.Object{"uri": client.Encode(client.ViewOf(*tool))}})
 	if contents := client.ObjectOf(result).Items("contents"); len(contents) > 0 {
 		return client.ObjectOf(contents[0]), nil
 	}
-	return nil, cmp.Or(err, fmt.Errorf("%s is empty", viewOf(*tool)))
+	return nil, cmp.Or(err, fmt.Errorf("%s is empty", client.ViewOf(*tool)))
 }
 
 // viewPolicy is a host's: the view has no origin, and reaches only the domains that it declares.

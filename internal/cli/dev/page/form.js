@@ -25,7 +25,7 @@ function controlFor(schema, value, name, required, context) {
   if (schema.type === "integer" || schema.type === "number") return numberInput(schema, value);
   if (schema.type === "string") return suggest ? completingInput(value, (text) => suggest(name, text)) : textInput(schema, value);
   if (inner.depth < deepest && schema.type === "array") return listOf(schema, value, name, required, inner);
-  if (inner.depth < deepest && isForm(schema)) return required ? recordOf(schema, value, inner) : optionalRecord(schema, value, name, inner);
+  if (inner.depth < deepest && isForm(schema)) return required ? recordOf(schema, value, inner) : optionalRecord(schema, value, inner);
   return jsonInput(schema, value);
 }
 
@@ -77,11 +77,11 @@ export const focusInput = (element) => /** @type {HTMLElement | null} */ (elemen
 /** @param {HTMLElement} element */
 const announceChange = (element) => element.dispatchEvent(new Event("input", { bubbles: true }));
 
-/** @type {(schema: Schema, value: unknown, name: string, context: Context) => Group} */
-function optionalRecord(schema, value, name, context) {
+/** @type {(schema: Schema, value: unknown, context: Context) => Group} */
+function optionalRecord(schema, value, context) {
   const element = h("div", "list");
   let record = isRecord(value) ? recordOf(schema, value, context) : undefined;
-  const draw = () => fill(element, record?.element, button(record ? `Leave out ${name}` : `Add ${name}`, toggle, "small add"));
+  const draw = () => fill(element, record?.element, button(record ? "Leave out" : "Fill in", toggle, "small add"));
   const toggle = () => {
     record = record ? undefined : recordOf(schema, undefined, context);
     draw();
@@ -112,7 +112,7 @@ function listOf(schema, value, name, required, context) {
     rows.append(item.element);
     return item;
   };
-  const add = button(`Add to ${name}`, () => {
+  const add = button("Add an item", () => {
     focusInput(append(undefined).element);
     announceChange(rows);
   }, "small add");

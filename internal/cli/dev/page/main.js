@@ -29,6 +29,7 @@ const side = sidebar((byKeyboard) => {
 const drawContent = onChange(() => {
   content = route().key ? workbench(route().key) : overview();
   fill(byID("content"), content.element);
+  document.querySelector("main")?.scrollTo(0, 0);
 });
 
 const drawState = onChange(() => {

@@ -63,8 +63,19 @@
 /** @typedef {{role: string, content: Block | Block[]}} Turn */
 /** @typedef {{content?: Block[], contents?: Block[], messages?: Turn[], structuredContent?: unknown, isError?: boolean}} Result */
 /** @typedef {{kind: Kind, name: string, arguments: Values, byView?: boolean}} Request */
-/** @typedef {{result?: Result, error?: string, cancelled?: boolean, milliseconds: number, tokens: number, test?: string, command: string}} Ending */
 /** @typedef {{number: number, label: string, text: string, at: number}} Line */
+
+/**
+ * @typedef {object} Ending
+ * @property {Result} [result]
+ * @property {string} [error]
+ * @property {boolean} [cancelled]
+ * @property {number} milliseconds
+ * @property {number} tokens
+ * @property {number} loads
+ * @property {string} [test]
+ * @property {string} command
+ */
 
 /**
  * @typedef {object} Question

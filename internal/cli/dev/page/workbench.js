@@ -33,7 +33,6 @@ export function workbench(key) {
   let shown;
   let started = 0; // the number of the last call from this form
   let chosen = 0; // and of the one from the history that has filled it
-  let loadsAtEnd = 0;
 
   const drawHeading = onChange(() => fill(heading,
     h("div", "title", h("h1", {}, decodeURIComponent(key.split("/")[1])),
@@ -52,12 +51,11 @@ export function workbench(key) {
   });
   const drawErrors = onChange(() => {
     if (!call?.ending) return;
-    loadsAtEnd = store.state?.loads ?? 0;
     if (call.number !== started && call.number !== chosen) return; // the form may hold other arguments by now
     editor?.complain(failureOf(call.ending));
     const wrong = /** @type {HTMLElement | null} */ (form.querySelector("[aria-invalid]"));
     if (call.number === started && wrong) wrong.focus();
-    else if (call.number === started) callBox.firstElementChild?.firstElementChild?.scrollIntoView({ block: "nearest" });
+    else if (call.number === started) callBox.querySelector(".head")?.scrollIntoView({ block: "nearest" });
   });
 
   const update = () => {
@@ -71,7 +69,7 @@ export function workbench(key) {
     drawCall(call);
     shown?.update();
     drawErrors(call?.ending);
-    callBox.classList.toggle("stale", call?.ending !== undefined && loadsAtEnd !== store.state?.loads);
+    callBox.classList.toggle("stale", call?.ending !== undefined && call.ending.loads !== store.state?.loads);
   };
 
   form.onsubmit = async (event) => {
