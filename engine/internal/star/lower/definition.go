@@ -44,9 +44,14 @@ func (l *lowerer) def(out []syntax.Stmt, s *syntax.DefStmt) []syntax.Stmt {
 // Docstring returns the text of a statement that is only a string.
 func Docstring(s syntax.Stmt) (string, bool) {
 	if statement, ok := s.(*syntax.ExprStmt); ok {
-		if literal, ok := statement.X.(*syntax.Literal); ok && literal.Token == syntax.STRING {
-			return literal.Value.(string), true
-		}
+		return stringLiteral(statement.X)
+	}
+	return "", false
+}
+
+func stringLiteral(x syntax.Expr) (string, bool) {
+	if literal, ok := x.(*syntax.Literal); ok && literal.Token == syntax.STRING {
+		return literal.Value.(string), true
 	}
 	return "", false
 }
@@ -84,9 +89,40 @@ func (l *lowerer) class(s *pysrc.Class) syntax.Stmt {
 			members = append(members, member)
 		}
 	}
-	args := []syntax.Expr{ident(pos, Enums), text(pos, s.Name.Name), text(pos, doc), tuple(pos, members...)}
-	class := call(pos, intrinsic.Class, append(args, l.arguments(pos, s.Bases)...)...)
-	return set(pos, l.variable(s.Name), l.decorate(s.Decorators, class))
+	return set(pos, l.variable(s.Name), l.decorate(s.Decorators, l.newClass(pos, s.Name.Name, doc, members, s.Bases)))
+}
+
+func (l *lowerer) newClass(pos syntax.Position, name, doc string, members, bases []syntax.Expr) syntax.Expr {
+	args := []syntax.Expr{ident(pos, Enums), text(pos, name), text(pos, doc), tuple(pos, members...)}
+	return call(pos, intrinsic.Class, append(args, l.arguments(pos, bases)...)...)
+}
+
+// calledTypedDict returns the class that x declares if it is TypedDict("Name", {"key": T}), or else nil.
+// Only that form can have a key such as "from".
+func (l *lowerer) calledTypedDict(x syntax.Expr) syntax.Expr {
+	c, ok := x.(*syntax.CallExpr)
+	if !ok || len(c.Args) < 2 || record.NameOf(c.Fn, l.source.Imports) != "TypedDict" || l.isScriptValue(c.Fn) {
+		return nil
+	}
+	name, isNamed := stringLiteral(c.Args[0])
+	fields, isDict := c.Args[1].(*syntax.DictExpr)
+	if !isNamed || !isDict {
+		return nil
+	}
+	var members []syntax.Expr
+	for _, item := range fields.List {
+		pos, key, isText := syntax.Start(item), "", false
+		entry, isEntry := item.(*syntax.DictEntry)
+		if isEntry {
+			key, isText = stringLiteral(entry.Key)
+		}
+		if !isText {
+			l.fail(pos, "a TypedDict's key is a plain string", `write "name": str for each key`)
+			break
+		}
+		members = append(members, tuple(pos, text(pos, key), l.typeValue(entry.Value)))
+	}
+	return l.newClass(c.Lparen, name, "", members, append([]syntax.Expr{c.Fn}, c.Args[2:]...))
 }
 
 // classMember returns (name, type or None) with any value after them, or nil for a statement that does nothing.

@@ -13,6 +13,9 @@ import (
 
 // expr lowers x, in place where it can. x may be nil.
 func (l *lowerer) expr(x syntax.Expr) syntax.Expr {
+	if class := l.calledTypedDict(x); class != nil {
+		return class
+	}
 	if l.isType(x) {
 		return l.typeValue(x)
 	}

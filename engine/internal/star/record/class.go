@@ -37,6 +37,7 @@ type Class struct {
 	fields    []field
 	constants starlark.StringDict
 
+	open            bool                    // a TypedDict's closed=False
 	frozen, ordered bool                    // a dataclass's options
 	checker         atomic.Pointer[checker] // a BaseModel's, once it has been called
 
@@ -67,10 +68,14 @@ func NewClass(_ *starlark.Thread, _ *starlark.Builtin, args starlark.Tuple, opti
 	}
 	partial := false
 	for _, option := range options {
-		if option[0] != starlark.String("total") || c.kind != typedDict {
+		switch off := !bool(option[1].Truth()); {
+		case c.kind == typedDict && option[0] == starlark.String("total"):
+			partial = off
+		case c.kind == typedDict && option[0] == starlark.String("closed"):
+			c.open = off
+		default:
 			return nil, fmt.Errorf("class %s takes no option %s", c.name, option[0])
 		}
-		partial = !bool(option[1].Truth())
 	}
 	switch {
 	case exceptions != nil && len(members)+len(args[4:]) > len(exceptions):
@@ -95,7 +100,7 @@ func (c *Class) inherit(base starlark.Value) {
 	switch base := base.(type) {
 	case *Class:
 		if base.members == nil && (c.kind == plainClass || c.kind == base.kind) {
-			c.kind, c.bases, c.frozen = base.kind, append(c.bases, base), base.frozen
+			c.kind, c.bases, c.frozen, c.open = base.kind, append(c.bases, base), base.frozen, c.open || base.open
 			if base.bare != "" {
 				c.bare = base.bare
 			}

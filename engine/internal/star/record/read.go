@@ -352,6 +352,9 @@ func (r *Reader) class(s *Shape, t term) error {
 		if r.open = r.open[:len(r.open)-1]; len(r.open) == 0 {
 			r.open = nil
 		}
+		if c.open {
+			s.Keywords.Set("additionalProperties", value.Bool(true))
+		}
 	}
 	if c.doc.Description != "" && s.Keywords.Get("description") == nil {
 		s.Keywords.Set("description", value.String(c.doc.Description))
