@@ -31,6 +31,7 @@ func markdown(c *builtin.Call, args markdownArgs) (value.Value, error) {
 
 func toMarkdown(ctx context.Context, page *html.Node, args markdownArgs) (value.Value, error) {
 	baseURL := linkBase(page, args.Base)
+	placeStreamed(page)
 	prune(page, invisible)
 	if args.Readable {
 		page = mainContent(page)
