@@ -6,7 +6,7 @@ def site(robots: str = ""):
 
 def test_a_page_becomes_markdown():
     site()
-    test.equal(test.call("fetch", {"url": SITE + "/"}).text, "Contents of %s/:\n# Café\n\n[Menu](%s/menu)" % (SITE, SITE))
+    test.equal(test.call("fetch", {"url": SITE + "/"}).text, f"Contents of {SITE}/:\n# Café\n\n[Menu]({SITE}/menu)")
 
 def test_a_long_page_comes_in_parts():
     site()
@@ -45,3 +45,26 @@ def test_the_user_agent_in_either_form():
         test.serve(args=args)
         test.call("fetch", {"url": SITE + "/"})
         test.equal(test.http_requests()[-1]["headers"]["user-agent"], "Mine 1")
+
+def test_a_robots_txt_that_fails_closes_the_site_and_a_missing_one_opens_it():
+    site()
+    test.on_http(SITE + "/robots.txt", status=503)
+    test.contains(test.fails("fetch", {"url": SITE + "/"}).text, "robots.txt answered 503")
+    test.equal(len(test.http_requests()), 1)
+    test.on_http(SITE + "/robots.txt", status=404)
+    test.contains(test.call("fetch", {"url": SITE + "/"}).text, "# Café")
+
+def test_a_redirect_is_named_and_obeys_robots_txt():
+    site("User-agent: *\nDisallow: /private")
+    for path, target in {"/old": "new", "/door": "/private", "/loop": "/loop"}.items():
+        test.on_http(SITE + path, status=302, headers={"Location": target})
+    test.contains(test.call("fetch", {"url": SITE + "/old"}).text, f"Contents of {SITE}/new:")
+    test.contains(test.fails("fetch", {"url": SITE + "/door"}).text, "robots.txt")
+    test.ok(all(request["url"] != SITE + "/private" for request in test.http_requests()))
+    test.contains(test.fails("fetch", {"url": SITE + "/loop"}).text, "redirects")
+
+def test_a_streamed_article_is_read():
+    site()
+    test.on_http(SITE + "/news", body="""<html><main><!--$?--><template id="B:0"></template>Loading<!--/$--></main>
+        <div hidden id="S:0"><h1>Port</h1>It is open.</div><script>$RC("B:0","S:0")</script>""")
+    test.equal(test.call("fetch", {"url": SITE + "/news"}).text, f"Contents of {SITE}/news:\n# Port\n\nIt is open.")

@@ -68,7 +68,7 @@ def test_a_pattern_may_be_spelled_as_a_path():
 
 def test_parallel_edits_all_apply():
     serve({"a.txt": "a b c d e"})
-    parallel(lambda x: test.call("edit_file", {"path": "a.txt", "edits": [{"oldText": x, "newText": x.upper()}]}), list("abcde".elems()))
+    parallel(lambda x: test.call("edit_file", {"path": "a.txt", "edits": [{"oldText": x, "newText": x.upper()}]}), list("abcde"))
     test.equal(read("a.txt"), "A B C D E")
 
 def test_tree():
@@ -78,3 +78,40 @@ def test_tree():
         {"name": "src", "type": "directory", "children": [{"name": "a.py", "type": "file"}]},
         {"name": "src-old", "type": "file"},
     ])
+
+def test_a_name_is_found_as_a_person_would_type_it():
+    real, typed = "l’e\u0301te\u0301/9.41\u202fAM.txt", "l'été/9.41 AM.txt"
+    serve({real: "one"})
+    test.call("edit_file", {"path": typed, "edits": [{"oldText": "one", "newText": "two"}]})
+    test.equal([read(typed), read(real)], ["two", "two"])
+    test.contains(test.call("search_files", {"path": ".", "pattern": "* AM.txt"}).text, "9.41\u202fAM.txt")
+    test.call("move_file", {"source": typed, "destination": typed})
+    test.equal(test.call("list_directory", {"path": "l'été"}).text, "[FILE] 9.41 AM.txt")
+
+def test_a_name_that_looks_alike_is_neither_overwritten_nor_guessed_at():
+    serve({"a\u202fb": "narrow", "c\u202fd": "", "c\u00a0d": ""})
+    test.call("write_file", {"path": "a b", "content": "plain"})
+    test.equal([read("a b"), read("a\u202fb")], ["plain", "narrow"])
+    test.fails("read_text_file", {"path": "c d"})
+
+def test_only_an_image_that_models_take_is_sent_as_one():
+    svg = '<svg xmlns="http://www.w3.org/2000/svg"/>'
+    serve({"a.svg": svg, "a.bmp": "BM\0\0", "a.png": b"\x89PNG\r\n\x1a\n", "a.wav": "RIFF\0\0\0\0WAVEfmt "})
+    for name, kind in {"a.svg": "text", "a.bmp": "resource", "a.png": "image", "a.wav": "audio"}.items():
+        test.equal(test.call("read_media_file", {"path": name}).content[0]["type"], kind)
+    test.equal(test.call("read_media_file", {"path": "a.svg"}).text, svg)
+
+def test_a_directory_that_exists_is_not_reported_as_created():
+    serve({"a.txt": ""})
+    test.equal(test.call("create_directory", {"path": "new"}).text, "Successfully created directory new")
+    test.contains(test.call("create_directory", {"path": "new"}).text, "exists already")
+    test.fails("create_directory", {"path": "a.txt"})
+
+def test_tools_have_titles_and_text_is_structured_too():
+    serve({"a.txt": "A"})
+    tools = test.request("tools/list")["tools"]
+    test.equal(sum("title" in tool for tool in tools), 14)
+    test.equal([tool["name"] for tool in tools if "outputSchema" not in tool], ["read_media_file"])
+    test.equal(test.call("read_text_file", {"path": "a.txt"}).structured, {"content": "A"})
+    serve({"long.txt": "A" * 17_000_000})  # two copies would not fit in a message
+    test.equal(len(read("long.txt")), 17_000_000)

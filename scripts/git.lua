@@ -14,8 +14,11 @@ for _, word in ipairs(mcp.args) do
   end
 end
 
+---@alias Git fun(args: string[], input?: string): string
+
 --- Returns a function that runs git in an allowed repository, and gives its output.
 ---@param repo_path string
+---@return Git
 local function open(repo_path)
   assert(folders[1], "No repository is allowed. Start the server with its folders after --")
   local granted, repo = pcall(fs.resolve, fs.join(folders[1], repo_path))
@@ -47,6 +50,7 @@ local function word(text)
 end
 
 --- Returns a model's text if it is a revision, so that git cannot take it for a path either.
+---@param git Git
 ---@param text string
 local function known(git, text)
   git({"rev-parse", word(text), "--"})
@@ -68,6 +72,21 @@ local function whole_day(timestamp, clock)
   return is_date and timestamp .. " " .. clock or timestamp
 end
 
+--- Lists what is staged, exactly enough to tell whether a command changed it.
+---@param git Git
+local function staged(git)
+  return git({"diff", "--cached", "--raw", "--no-abbrev", "--no-renames", "--ignore-submodules=none"})
+end
+
+--- Returns the checked-out branch, or "" if HEAD is detached.
+---@param git Git
+local function current_branch(git)
+  return strings.trim(git({"branch", "--show-current"}))
+end
+
+---@param git Git
+---@param context_lines integer
+---@param what? string
 local function diff(git, context_lines, what)
   return git({"diff", "--no-ext-diff", "--unified=" .. context_lines, what or "--no-color", "--"})
 end
@@ -114,14 +133,20 @@ end
 ---@param repo_path string
 ---@param files string[] paths in the repository; "." is all of them
 local function git_add(repo_path, files)
-  open(repo_path)({"add", "--pathspec-from-file=-", "--pathspec-file-nul"}, table.concat(files, "\0"))
-  return "Files staged successfully"
+  local git = open(repo_path)
+  local before = staged(git)
+  git({"add", "--pathspec-from-file=-", "--pathspec-file-nul"}, table.concat(files, "\0"))
+  return staged(git) == before and "Nothing was staged: those files have no unstaged changes" or "Files staged successfully"
 end
 
 --- Unstage all changes. The files stay as they are.
 ---@param repo_path string
 local function git_reset(repo_path)
-  open(repo_path)({"reset", "--quiet"})
+  local git = open(repo_path)
+  if staged(git) == "" then
+    return "Nothing was reset: no changes are staged"
+  end
+  git({"reset", "--quiet", "--", ":/"}) -- with no path, git would also forget a merge in progress
   return "All staged changes reset"
 end
 
@@ -132,9 +157,15 @@ end
 ---@param end_timestamp? string in the same forms
 local function git_log(repo_path, max_count, start_timestamp, end_timestamp)
   local args = {"log", "--max-count=" .. max_count, "--format=Commit: %H%nAuthor: %an <%ae>%nDate: %aI%nMessage: %B"}
-  args[#args + 1] = option("--since", whole_day(start_timestamp, "00:00:00"))
-  args[#args + 1] = option("--until", whole_day(end_timestamp, "23:59:59"))
-  return "Commit history:\n" .. open(repo_path)(args)
+  local git, notes = open(repo_path), ""
+  for _, bound in ipairs({{"since", whole_day(start_timestamp, "00:00:00")}, {"until", whole_day(end_timestamp, "23:59:59")}}) do
+    local limit = option("--" .. bound[1], bound[2])
+    if limit then -- git takes what it cannot read for the present time, so say what it took
+      args[#args + 1] = strings.trim(git({"rev-parse", limit}))
+      notes = notes .. ("Only commits %s %s were searched.\n"):format(bound[1], time.format(tonumber(args[#args]:match("%d+"))))
+    end
+  end
+  return "Commit history:\n" .. git(args) .. notes
 end
 
 --- Create a branch, without switching to it.
@@ -148,12 +179,19 @@ local function git_create_branch(repo_path, branch_name, base_branch)
   return string.format("Created branch '%s' from '%s'", branch_name, base)
 end
 
---- Switch to a branch.
+--- Switch to a branch. A tag or a commit detaches HEAD.
 ---@param repo_path string
 ---@param branch_name string
 local function git_checkout(repo_path, branch_name)
-  open(repo_path)({"checkout", word(branch_name), "--"})
-  return string.format("Switched to branch '%s'", branch_name)
+  local git = open(repo_path)
+  local before = current_branch(git)
+  git({"checkout", "--no-overwrite-ignore", word(branch_name), "--"})
+  local branch = current_branch(git)
+  if branch == "" then
+    local commit = strings.trim(git({"rev-parse", "--short", "HEAD"}))
+    return ("HEAD is now detached at %s (%s). New commits will be on no branch until you create one"):format(branch_name, commit)
+  end
+  return (branch == before and "Already on branch '%s'" or "Switched to branch '%s'"):format(branch)
 end
 
 --- Show a commit with its changes.

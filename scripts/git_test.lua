@@ -61,3 +61,56 @@ function test_only_the_allowed_folders()
   serve()
   test.contains(test.fails("git_status", {repo_path = ".."}).text, "outside the allowed folders")
 end
+
+local function git(...)
+  local result = exec.run({"git", ...}, {cwd = test.dir()})
+  test.equal(result.code, 0)
+  return result.stdout
+end
+
+function test_checkout_says_where_head_is()
+  serve()
+  git("tag", "v1")
+  test.equal(call("git_checkout", {branch_name = "main"}), "Already on branch 'main'")
+  test.contains(call("git_checkout", {branch_name = "v1"}), "HEAD is now detached at v1")
+  test.equal(call("git_checkout", {branch_name = "@{-1}"}), "Switched to branch 'main'")
+end
+
+function test_checkout_keeps_an_ignored_file()
+  serve()
+  git("checkout", "-b", "bare")
+  git("rm", "a.txt")
+  git("commit", "-m", "Remove")
+  fs.write(fs.join(test.dir(), ".gitignore"), "a.txt\n")
+  fs.write(fs.join(test.dir(), "a.txt"), "mine\n")
+  test.contains(test.fails("git_checkout", {repo_path = ".", branch_name = "main"}).text, "a.txt")
+  test.equal(fs.read(fs.join(test.dir(), "a.txt")), "mine\n")
+end
+
+function test_staging_says_when_nothing_changed()
+  serve()
+  test.contains(call("git_add", {files = {"."}}), "Nothing was staged")
+  test.contains(call("git_reset", {}), "Nothing was reset")
+  for _, text in ipairs({"two", "three"}) do
+    fs.write(fs.join(test.dir(), "a.txt"), text)
+    test.equal(call("git_add", {files = {"."}}), "Files staged successfully")
+  end
+  test.equal(call("git_reset", {}), "All staged changes reset")
+  test.equal(git("status", "--porcelain"), " M a.txt\n")
+end
+
+function test_reset_keeps_a_merge_in_progress()
+  serve()
+  git("checkout", "-b", "topic")
+  fs.write(fs.join(test.dir(), "a.txt"), "two\n")
+  git("commit", "-am", "Second")
+  git("checkout", "main")
+  git("merge", "--no-ff", "--no-commit", "topic")
+  call("git_reset", {})
+  test.equal(git("rev-parse", "MERGE_HEAD"), git("rev-parse", "topic"))
+end
+
+function test_the_log_says_how_it_read_a_time()
+  serve()
+  test.contains(call("git_log", {start_timestamp = "15 June 2001"}), "Only commits since 2001-06-1")
+end

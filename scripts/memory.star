@@ -10,49 +10,63 @@ DATABASE = FILE.rpartition(".")[0] + ".db" if FILE.endswith((".jsonl", ".json"))
 mcp.allow(read=[FILE], write=[DATABASE])
 
 URI = "memory://knowledge-graph"
-TEXT = {"type": "string"}
-TEXTS = {"type": "array", "items": TEXT}
-ENTITY = {"name": TEXT, "entityType": TEXT, "observations": TEXTS}
-RELATION = {"from": TEXT, "to": TEXT, "relationType": TEXT}
+READS = dict(read_only=True, open_world=False)
+ADDS = dict(destructive=False, idempotent=True, open_world=False)
+DELETES = dict(destructive=True, idempotent=True, open_world=False)
 
-def only(fields: dict, item: dict) -> dict:
-    return {field: item[field] for field in fields}
+class Entity(TypedDict, closed=False):  # models often add a key, such as "type"
+    name: str
+    entityType: str
+    observations: list[str]
 
-def imported() -> dict:
-    graph = {"entities": [], "relations": []}
-    text = fs.read(FILE) if FILE != DATABASE and fs.exists(FILE) else ""
+Relation = TypedDict("Relation", {"from": str, "to": str, "relationType": str}, closed=False)
+NewFacts = TypedDict("NewFacts", {"entityName": str, "contents": list[str]}, closed=False)
+OldFacts = TypedDict("OldFacts", {"entityName": str, "observations": list[str]}, closed=False)
+AddedFacts = TypedDict("AddedFacts", {"entityName": str, "addedObservations": list[str]})
+Results = TypedDict("Results", {"results": list[AddedFacts]})
+Entities = TypedDict("Entities", {"entities": list[Entity]})
+Relations = TypedDict("Relations", {"relations": list[Relation]})
+Graph = TypedDict("Graph", {"entities": list[Entity], "relations": list[Relation]})
+Deletion = TypedDict("Deletion", {"success": bool, "message": str})
 
-    def add(line: str):
-        item = json.decode(line)
-        part, fields = {"entity": ("entities", ENTITY), "relation": ("relations", RELATION)}[item["type"]]
-        for field, schema in fields.items():
-            texts = item[field] if schema == TEXTS else [item[field]]
-            if any([type(text) != "string" for text in texts]):
-                fail("not text")
-        graph[part].append(only(fields, item))
+def ends(relation: Relation) -> tuple[str, str, str]:
+    return relation["from"], relation["to"], relation["relationType"]
 
-    for number, line in enumerate(strings.lines(text), 1):
-        if line.strip() and catch(add, line)[1]:
-            fail("%s:%d is not an entity or a relation. Mend or remove that line: %r" % (FILE, number, line[:200]))
+def imported() -> Graph:
+    graph = Graph(entities=[], relations=[])
+    for number, line in enumerate(fs.lines(FILE) if FILE != DATABASE and fs.exists(FILE) else [], 1):
+        if not line.strip():
+            continue
+        try:
+            item = json.decode(line)
+            if item["type"] == "entity":
+                name, kind, facts = item["name"], item.get("entityType") or "", item.get("observations") or []
+                assert all(isinstance(text, str) for text in [name, kind] + facts)
+                graph["entities"].append(Entity(name=name, entityType=kind, observations=facts))
+            else:
+                assert item["type"] == "relation" and all(isinstance(text, str) for text in ends(item))
+                graph["relations"].append({key: item[key] for key in ["from", "to", "relationType"]})
+        except Exception:
+            raise ValueError(f"{FILE}:{number} is not an entity or a relation. Mend or remove that line: {line!r:.200}")
     return graph
 
-def change(edit):
-    """Saves what edit does to the graph, and returns its result."""
-    results = []
+def change(edit: Callable[[Graph], list]) -> list:
+    """Saves what edit does to the graph. Both return what was added or removed."""
+    done = []
 
-    def apply(graph: dict | None):
+    def apply(graph: Graph | None) -> Graph:
         graph = graph or imported()
-        results.append(edit(graph))
+        done.extend(edit(graph))
         return graph
 
     store.open(DATABASE).update("graph", apply)
-    mcp.changed(URI)
-    return results[0]
+    if any(done):
+        mcp.changed(URI)
+    return done
 
-def extend(known: list, items: list, identity) -> list:
+def add_new(known: list, items: list, identity: Callable) -> list:
     """Appends the items that are new, and returns those."""
-    seen = set([identity(item) for item in known])
-    added = []
+    seen, added = {identity(item) for item in known}, []
     for item in items:
         if identity(item) not in seen:
             seen.add(identity(item))
@@ -60,86 +74,85 @@ def extend(known: list, items: list, identity) -> list:
     known.extend(added)
     return added
 
-def ends(relation: dict) -> tuple:
-    return relation["from"], relation["to"], relation["relationType"]
+def take_out(known: list, unwanted: Callable) -> list:
+    """Removes the unwanted items, and returns those."""
+    removed, known[:] = [item for item in known if unwanted(item)], [item for item in known if not unwanted(item)]
+    return removed
 
-def around(graph: dict, entities: list[dict]) -> dict:
-    names = set([entity["name"] for entity in entities])
+def deletion(kind: str, asked: set, found: Iterable) -> Deletion:
+    missing = asked.difference(found)
+    if asked and not missing:
+        return {"success": True, "message": f"{kind} deleted successfully"}
+    done = "Nothing was deleted" if missing == asked else f"Deleted {len(asked) - len(missing)} of {len(asked)} {kind.lower()}"
+    return {"success": not missing, "message": f"{done}. Not found: {json.encode(missing)}" if missing else done}
+
+def with_relations(matches: Callable[[Entity], bool]) -> Graph:
+    graph = read_graph()
+    entities = [entity for entity in graph["entities"] if matches(entity)]
+    names = {entity["name"] for entity in entities}
     return {"entities": entities, "relations": [r for r in graph["relations"] if r["from"] in names or r["to"] in names]}
 
-def create_entities(entities: list[dict]):
-    """Add entities to the graph. One whose name is taken is skipped."""
-    entities = [only(ENTITY, entity) for entity in entities]
-    return {"entities": change(lambda graph: extend(graph["entities"], entities, lambda entity: entity["name"]))}
+@mcp.tool(title="Create Entities", **ADDS)
+def create_entities(entities: list[Entity]) -> Entities:
+    """Add entities to the graph. One whose name is taken is skipped, with its observations."""
+    return {"entities": change(lambda graph: add_new(graph["entities"], entities, lambda entity: entity["name"]))}
 
-def create_relations(relations: list[dict]):
+@mcp.tool(title="Create Relations", **ADDS)
+def create_relations(relations: list[Relation]) -> Relations:
     """Add relations between entities, in the active voice, such as works_at. A duplicate is skipped."""
-    relations = [only(RELATION, relation) for relation in relations]
-    return {"relations": change(lambda graph: extend(graph["relations"], relations, ends))}
+    return {"relations": change(lambda graph: add_new(graph["relations"], relations, ends))}
 
-def add_observations(observations: list[dict]):
+@mcp.tool(title="Add Observations", **ADDS)
+def add_observations(observations: list[NewFacts]) -> Results:
     """Add facts to entities that exist, one fact to a string."""
 
-    def add(graph: dict, name: str, contents: list[str]):
+    def add(graph: Graph, name: str, contents: list[str]) -> list[str]:
         for entity in graph["entities"]:
             if entity["name"] == name:
-                return {"entityName": name, "addedObservations": extend(entity["observations"], contents, str)}
-        fail("Entity with name %s not found" % name)
+                return add_new(entity["observations"], contents, str)
+        raise LookupError(f"Entity with name {name} not found")
 
-    return {"results": change(lambda graph: [add(graph, o["entityName"], o["contents"]) for o in observations])}
+    added = change(lambda graph: [add(graph, o["entityName"], o["contents"]) for o in observations])
+    return {"results": [{"entityName": o["entityName"], "addedObservations": facts} for o, facts in zip(observations, added)]}
 
-def delete_entities(entityNames: list[str]):
+@mcp.tool(title="Delete Entities", **DELETES)
+def delete_entities(entityNames: list[str]) -> Deletion:
     """Remove entities, and every relation to or from them."""
+    names = set(entityNames)
+    gone = change(lambda graph: take_out(graph["entities"], lambda e: e["name"] in names)
+        + take_out(graph["relations"], lambda r: r["from"] in names or r["to"] in names))
+    return deletion("Entities", names, (item.get(key) for item in gone for key in ["name", "from", "to"]))
 
-    def delete(graph: dict):
-        graph["entities"] = [e for e in graph["entities"] if e["name"] not in entityNames]
-        graph["relations"] = [r for r in graph["relations"] if r["from"] not in entityNames and r["to"] not in entityNames]
-
-    change(delete)
-    return {"success": True, "message": "Entities deleted successfully"}
-
-def delete_observations(deletions: list[dict]):
+@mcp.tool(title="Delete Observations", **DELETES)
+def delete_observations(deletions: list[OldFacts]) -> Deletion:
     """Remove facts from entities."""
-    gone = set([(d["entityName"], fact) for d in deletions for fact in d["observations"]])
+    facts = {(d["entityName"], fact) for d in deletions for fact in d["observations"]}
 
-    def delete(graph: dict):
-        for entity in graph["entities"]:
-            entity["observations"] = [fact for fact in entity["observations"] if (entity["name"], fact) not in gone]
+    def delete(entity: Entity) -> list[tuple[str, str]]:
+        return [(entity["name"], fact) for fact in take_out(entity["observations"], lambda fact: (entity["name"], fact) in facts)]
 
-    change(delete)
-    return {"success": True, "message": "Observations deleted successfully"}
+    return deletion("Observations", facts, change(lambda graph: [fact for e in graph["entities"] for fact in delete(e)]))
 
-def delete_relations(relations: list[dict]):
+@mcp.tool(title="Delete Relations", **DELETES)
+def delete_relations(relations: list[Relation]) -> Deletion:
     """Remove relations."""
-    gone = set([ends(relation) for relation in relations])
-    change(lambda graph: graph.update(relations=[r for r in graph["relations"] if ends(r) not in gone]))
-    return {"success": True, "message": "Relations deleted successfully"}
+    unwanted = set(map(ends, relations))
+    gone = change(lambda graph: take_out(graph["relations"], lambda r: ends(r) in unwanted))
+    return deletion("Relations", unwanted, map(ends, gone))
 
-def read_graph():
+@mcp.resource(URI, name="knowledge-graph", title="Knowledge Graph", mime_type="application/json")
+@mcp.tool(title="Read Graph", **READS)
+def read_graph() -> Graph:
     """Read every entity and relation."""
     return store.open(DATABASE).get("graph") or imported()
 
-def search_nodes(query: str):
+@mcp.tool(title="Search Nodes", **READS)
+def search_nodes(query: str) -> Graph:
     """Find the entities whose name, type or observations contain the query, in any case, with their relations."""
-    graph, query = read_graph(), query.lower()
-    matches = lambda e: any([query in text.lower() for text in [e["name"], e["entityType"]] + e["observations"]])
-    return around(graph, [entity for entity in graph["entities"] if matches(entity)])
+    query = query.lower()
+    return with_relations(lambda e: any(query in text.lower() for text in [e["name"], e["entityType"], *e["observations"]]))
 
-def open_nodes(names: list[str]):
+@mcp.tool(title="Open Nodes", **READS)
+def open_nodes(names: list[str]) -> Graph:
     """Read entities by name, with their relations."""
-    graph = read_graph()
-    return around(graph, [entity for entity in graph["entities"] if entity["name"] in names])
-
-def writer(fn, deletes: bool, **lists):
-    params = {name: {"items": {"type": "object", "properties": fields, "required": list(fields)}} for name, fields in lists.items()}
-    mcp.tool(fn, params=params, destructive=deletes, idempotent=True, open_world=False)
-
-writer(create_entities, False, entities=ENTITY)
-writer(create_relations, False, relations=RELATION)
-writer(add_observations, False, observations={"entityName": TEXT, "contents": TEXTS})
-writer(delete_entities, True)
-writer(delete_observations, True, deletions={"entityName": TEXT, "observations": TEXTS})
-writer(delete_relations, True, relations=RELATION)
-for reader in [read_graph, search_nodes, open_nodes]:
-    mcp.tool(reader, read_only=True, open_world=False)
-mcp.resource(URI, read_graph, name="knowledge-graph", mime_type="application/json")
+    return with_relations(lambda entity: entity["name"] in names)

@@ -66,3 +66,36 @@ def test_a_damaged_line_is_named():
     for line in ['{"type": "ent', json.encode(good | {"name": None}), json.encode(good | {"observations": "one"})]:
         fs.write(fs.join(test.dir(), "memory.jsonl"), json.encode(good) + "\n" + line)
         test.contains(test.fails("create_entities", {"entities": [ENGINE]}).text, "memory.jsonl:2")
+
+def test_an_old_entity_needs_only_its_name():
+    serve("memory.jsonl")
+    old = [{"name": "Ada", "entityType": "person"}, {"name": "Adam", "observations": None}]
+    fs.write(fs.join(test.dir(), "memory.jsonl"), "\n".join(json.encode({"type": "entity", **entity}) for entity in old))
+    test.equal(test.call("search_nodes", {"query": "ada"}).structured["entities"], [
+        {"name": "Ada", "entityType": "person", "observations": []},
+        {"name": "Adam", "entityType": "", "observations": []},
+    ])
+
+def test_a_deletion_names_what_it_did_not_find():
+    fill()
+    facts = lambda *texts: {"deletions": [{"entityName": "Ada", "observations": texts}]}
+    for tool, arguments, success, message in [
+        ("delete_entities", {"entityNames": ["Adda"]}, False, 'Nothing was deleted. Not found: ["Adda"]'),
+        ("delete_entities", {"entityNames": []}, True, "Nothing was deleted"),
+        ("delete_relations", {"relations": [WORKS | {"to": "Loom"}]}, False, 'Nothing was deleted. Not found: [["Ada","Loom","works_on"]]'),
+        ("delete_observations", facts("Rides", "Writes programs"), False, 'Deleted 1 of 2 observations. Not found: [["Ada","Rides"]]'),
+        ("delete_relations", {"relations": [WORKS, WORKS]}, True, "Relations deleted successfully"),
+        ("delete_entities", {"entityNames": ["Engine", "Loom"]}, False, 'Deleted 1 of 2 entities. Not found: ["Loom"]'),
+        ("delete_entities", {"entityNames": ["Ada"]}, True, "Entities deleted successfully"),
+    ]:
+        test.equal(test.call(tool, arguments).structured, {"success": success, "message": message})
+
+def test_a_key_that_a_model_adds_is_left_out():
+    serve()
+    test.call("create_entities", {"entities": [ADA | {"type": "entity"}]})
+    test.call("create_relations", {"relations": [WORKS | {"type": "relation"}]})
+    test.equal(graph(), {"entities": [ADA], "relations": [WORKS]})
+
+def test_every_tool_has_a_title_and_an_output_schema():
+    tools = test.request("tools/list")["tools"]
+    test.equal(sum("title" in tool and "outputSchema" in tool for tool in tools), 9)
