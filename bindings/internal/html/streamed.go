@@ -42,7 +42,9 @@ func (parts streamedParts) place(parent *html.Node, depth int) {
 			}
 			delete(parts, key)
 		}
-		parts.place(n, depth+1)
+		if !is(n, "head") { // where the parser puts a template that comes before any text
+			parts.place(n, depth+1)
+		}
 	}
 }
 
