@@ -1,7 +1,7 @@
 // Command drive measures MCP servers side by side, taking turns between them,
 // and prints Markdown tables.
 //
-//	drive [-rounds 5] [-only start,rtt,growth] name='command args' ...
+//	drive [-rounds 5] [-only start,rtt,growth] [-over pipes] name='command args' ...
 //
 // Every server offers echo(text), rows(n), wait(n) and compute(n), and every
 // reply is checked. The names star, lua, gosdk, mcpgo and floor have a meaning;
@@ -9,9 +9,11 @@
 package main
 
 import (
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
+	"os"
 	"slices"
 	"strings"
 )
@@ -19,32 +21,32 @@ import (
 func main() {
 	rounds := flag.Int("rounds", 5, "turns per server; the median is reported")
 	only := flag.String("only", "", "comma-separated measures, or growth")
-	once := flag.String("once", "", "print one figure of this measure for the first server")
+	over := flag.String("over", "", "sockets or pipes; both by default")
+	asJSON := flag.String("json", "", "print only the figures of this measure, as JSON")
 	openAPI := flag.Bool("openapi", false, "compare servers of GitHub's OpenAPI document instead, ours last")
 	flag.Parse()
 	var subjects []subject
 	for _, arg := range flag.Args() {
 		name, command, _ := strings.Cut(arg, "=")
-		subjects = append(subjects, subject{name, strings.Fields(command)})
+		subjects = append(subjects, subject{name, strings.Fields(command), *over == pipes.String()})
 	}
 	if *openAPI {
 		printOpenAPI(subjects, *rounds)
 		return
 	}
 	wanted := func(name string) bool { return *only == "" || slices.Contains(strings.Split(*only, ","), name) }
-	if i := slices.IndexFunc(measures(), func(m measure) bool { return m.name == *once }); i >= 0 {
-		fmt.Println(measures()[i].run(subjects[0]))
+	if i := slices.IndexFunc(measures(), func(m measure) bool { return m.name == *asJSON }); i >= 0 {
+		check(json.NewEncoder(os.Stdout).Encode(measures()[i].take(subjects, *rounds)))
 		return
 	}
+	defer printMissed()
 	ours := slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return !s.isOurs() })
-	printHeader("Measure", names(subjects, ""), names(ours, " ratio"), []string{"Target"})
-	for _, m := range measures() {
-		if wanted(m.name) {
-			printMeasure(m, subjects, *rounds)
+	for _, c := range []connection{sockets, pipes} {
+		if *over == "" || *over == c.String() {
+			printTable(c, slices.DeleteFunc(measures(), func(m measure) bool { return !wanted(m.name) || m.once && c == pipes }), subjects, ours, *rounds)
 		}
 	}
 	if wanted("growth") {
-		fmt.Println()
 		printHeader("Ten times the", names(ours, " time"), names(ours, " memory"), []string{"Target"})
 		for _, g := range growths() {
 			printGrowth(g, ours, *rounds)
@@ -60,44 +62,66 @@ func names(subjects []subject, suffix string) (list []string) {
 }
 
 func printRow(first string, rest ...[]string) {
-	fmt.Println("|", strings.Join(append([]string{first}, slices.Concat(rest...)...), " | "), "|")
+	row := strings.Join(append([]string{first}, slices.Concat(rest...)...), " | ")
+	if fmt.Println("|", row, "|"); strings.Contains(row, missedMark) {
+		missed = append(missed, table+": "+first)
+	}
+}
+
+const missedMark = "(missed)"
+
+var (
+	table  string   // the one being printed
+	missed []string // the rows with a missed target
+)
+
+func printMissed() {
+	if missed == nil {
+		fmt.Println("\nNo target is missed.")
+	} else {
+		fmt.Println("\nMissed:\n\n-", strings.Join(missed, "\n- "))
+	}
 }
 
 func printHeader(first string, rest ...[]string) {
+	table = first
+	fmt.Println()
 	printRow(first, rest...)
 	fmt.Println("|---|" + strings.Repeat("--:|", len(slices.Concat(rest...))))
 }
 
-func printMeasure(m measure, subjects []subject, rounds int) {
-	figures := make([][]float64, len(subjects))
-	for range rounds {
-		for i, s := range subjects {
-			if m.skips == nil || !m.skips(s) {
-				figures[i] = append(figures[i], m.take(s))
-			}
-		}
+func printTable(c connection, rows []measure, subjects, ours []subject, rounds int) {
+	if len(rows) == 0 {
+		return
 	}
+	subjects = slices.Clone(subjects)
+	for i := range subjects {
+		subjects[i].over = c
+	}
+	printHeader("On "+c.String(), names(subjects, ""), names(ours, " ratio"), []string{"Target"})
+	for _, m := range rows {
+		printMeasure(m, subjects, rounds)
+	}
+}
+
+func printMeasure(m measure, subjects []subject, rounds int) {
+	results := m.take(subjects, rounds)
 	cells := make([]string, len(subjects))
-	var rivals, ours []float64
+	var ratios []string
 	for i, s := range subjects {
-		if figures[i] == nil {
+		if results[i].Figure > 0 {
+			cells[i] = show(results[i].Figure)
+		}
+		if !s.isOurs() {
 			continue
 		}
-		figure := median(figures[i])
-		if cells[i] = show(figure); s.isOurs() {
-			ours = append(ours, figure)
-		} else if m.rivals(s) {
-			rivals = append(rivals, figure)
-		}
-	}
-	ratios := make([]string, len(ours))
-	for i, figure := range ours {
-		if rivals != nil && m.higherIsBetter {
-			ratio := figure / slices.Max(rivals)
-			ratios[i] = verdict(ratio, ratio < m.target)
-		} else if rivals != nil {
-			ratio := figure / slices.Min(rivals)
-			ratios[i] = verdict(ratio, m.target > 0 && ratio > m.target)
+		switch ratio := m.ratio(subjects, results, i); {
+		case ratio == 0:
+			ratios = append(ratios, "")
+		case m.higherIsBetter:
+			ratios = append(ratios, verdict(ratio, ratio < m.target))
+		default:
+			ratios = append(ratios, verdict(ratio, m.target > 0 && ratio > m.target))
 		}
 	}
 	target := fmt.Sprint("≤ ", m.target)
@@ -126,7 +150,7 @@ func printGrowth(g growth, ours []subject, rounds int) {
 
 func verdict(ratio float64, missed bool) string {
 	if missed {
-		return fmt.Sprintf("**%.2f** (missed)", ratio)
+		return fmt.Sprintf("**%.2f** %s", ratio, missedMark)
 	}
 	return fmt.Sprintf("%.2f", ratio)
 }

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
+	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -26,39 +29,54 @@ func (s *server) waits(n int) float64 {
 	return float64(n) * 1000 / s.window(n, 0, job{"wait", `{"n":50}`, "done"})
 }
 
-// A measure is one row of the table.
+const (
+	// turn is how long one server is measured before the next.
+	turn = 200 * time.Millisecond
+	// warmUp is for a JIT compiler, and is not measured.
+	warmUp = time.Second
+)
+
+// A measure is one row of a table.
 type measure struct {
 	name, unit string
-	run        func(subject) float64
+	begin      func(subject) trial
 	skips      func(subject) bool // may be nil
 	// oneCore runs it with the driver and the server on the same single core.
 	oneCore bool
+	// once keeps it out of the table for pipes, since the connection does not matter.
+	once bool
 
-	// Ours are compared with the best of the rivals. A target of 0 is none.
+	// Ours are compared with the best of the rivals, or else each with itself in
+	// the baseline, whose turns alternate with its own. A target of 0 is none.
 	rivals         func(subject) bool
+	baseline       func(subject) trial
 	higherIsBetter bool
 	target         float64
 }
 
-func running(f func(*server) float64) func(subject) float64 {
-	return func(sub subject) float64 {
-		s := start(sub)
-		defer s.stop()
-		return f(s)
-	}
+// A trial is a subject that is ready to give a figure in each round.
+type trial struct {
+	take func() float64
+	stop func()
 }
 
-// warm gives a JIT compiler a second of calls before measuring.
-func warm(f func(*server) float64) func(subject) float64 {
-	return running(func(s *server) float64 {
-		s.window(64, time.Second, hello)
-		return f(s)
-	})
+// afresh is for a measure that starts its own servers in each round.
+func afresh(f func(subject) float64) func(subject) trial {
+	return func(sub subject) trial { return trial{func() float64 { return f(sub) }, func() {}} }
+}
+
+// warmedBy keeps one server for all the rounds, after width calls at a time have warmed it.
+func warmedBy(width int, j job, f func(*server, job) float64) func(subject) trial {
+	return func(sub subject) trial {
+		s := start(sub)
+		s.window(width, warmUp, j)
+		return trial{func() float64 { return f(s, j) }, s.stop}
+	}
 }
 
 func startTime(sub subject) float64 {
 	var times []float64
-	for begin := time.Now(); len(times) < 21 && time.Since(begin) < time.Second; {
+	for begin := time.Now(); time.Since(begin) < turn; {
 		t := time.Now()
 		s := start(sub)
 		times = append(times, millisecondsSince(t))
@@ -67,42 +85,107 @@ func startTime(sub subject) float64 {
 	return median(times)
 }
 
+func idleMemory(sub subject) trial {
+	s := start(sub)
+	defer s.stop() // at once, or both of ours would share the pages of their binary
+	s.serial(1, hello)
+	size := s.memoryMiB("smaps_rollup", "Pss")
+	return trial{func() float64 { return size }, func() {}}
+}
+
+func waiting(sub subject) trial {
+	s := start(sub)
+	return trial{func() float64 { return s.waits(200) }, s.stop}
+}
+
 func measures() []measure {
 	goSDK := func(s subject) bool { return s.name == "gosdk" }
-	rtt := warm(func(s *server) float64 { return 1000 * s.serial(5000, hello) })
-	computing := running(func(s *server) float64 { return s.window(4, time.Second, compute()) })
+	oneByOne := func(s *server, j job) float64 { return s.serial(5000, j) }
+	rtt := warmedBy(64, hello, func(s *server, j job) float64 { return 1000 * oneByOne(s, j) })
+	atOnce := func(width int, j job) func(subject) trial {
+		return warmedBy(width, j, func(s *server, j job) float64 { return s.window(width, turn, j) })
+	}
 	return []measure{
-		{name: "start", unit: "ms", run: startTime, rivals: goSDK, target: 2},
-		{name: "idle", unit: "MiB", rivals: goSDK, target: 2.5, run: running(func(s *server) float64 {
-			s.serial(1, hello)
-			return s.memoryMiB("smaps_rollup", "Pss")
-		})},
-		{name: "rtt-1core", unit: "µs", run: rtt, oneCore: true, rivals: subject.isPeer, target: 1},
-		{name: "rtt", unit: "µs", run: rtt, rivals: subject.isGo, target: 1},
-		{name: "pipelined", unit: "calls/s", rivals: subject.isPeer, higherIsBetter: true, target: 4,
-			run: warm(func(s *server) float64 { return s.window(64, time.Second, hello) })},
-		{name: "1MiB", unit: "ms", rivals: subject.isPeer, target: 1,
-			run: running(func(s *server) float64 { return s.serial(30, payload(1)) })},
-		{name: "rows", unit: "ms", skips: subject.isFloor, rivals: subject.isPeer, target: 1,
-			run: running(func(s *server) float64 { return s.serial(300, rows(1000)) })},
-		{name: "waits", unit: "ms", skips: subject.isFloor, rivals: subject.isPeer, target: 1,
-			run: running(func(s *server) float64 { return s.waits(200) })},
-		{name: "http", unit: "calls/s", rivals: subject.isGo, higherIsBetter: true, target: 1,
-			skips: func(s subject) bool { return !s.isOurs() && !s.isGo() },
-			run:   func(s subject) float64 { return httpCalls(s, 64) }},
-		{name: "compute-1core", unit: "calls/s", run: computing, oneCore: true, skips: subject.isFloor, rivals: subject.isPeer, higherIsBetter: true},
-		{name: "compute", unit: "calls/s", run: computing, skips: subject.isFloor, rivals: subject.isPeer, higherIsBetter: true},
+		{name: "start", unit: "ms", begin: afresh(startTime), rivals: goSDK, target: 1.8},
+		{name: "idle", unit: "MiB", begin: idleMemory, rivals: goSDK, target: 2.4},
+		{name: "rtt-1core", unit: "µs", begin: rtt, oneCore: true, rivals: subject.isPeer, target: 0.8},
+		{name: "rtt", unit: "µs", begin: rtt, rivals: subject.isGo, target: 0.8},
+		{name: "pipelined", unit: "calls/s", begin: atOnce(64, hello), rivals: subject.isPeer, higherIsBetter: true, target: 5},
+		{name: "1MiB", unit: "ms", begin: warmedBy(1, payload(1), oneByOne), rivals: subject.isPeer, target: 0.8},
+		{name: "rows", unit: "ms", begin: warmedBy(1, rows(1000), oneByOne), skips: subject.isFloor, rivals: subject.isPeer, target: 1},
+		{name: "waits", unit: "ms", begin: waiting, once: true, skips: subject.isFloor, rivals: subject.isPeer, target: 1},
+		{name: "http", unit: "calls/s", begin: overHTTP, once: true, rivals: subject.isGo, higherIsBetter: true, target: 1,
+			skips: func(s subject) bool { return !s.isOurs() && !s.isGo() }},
+		{name: "http-oauth", unit: "calls/s", begin: withOAuth, once: true, baseline: overHTTP, higherIsBetter: true, target: 0.8,
+			skips: func(s subject) bool { return !s.isOurs() }},
+		{name: "compute", unit: "calls/s", begin: atOnce(4, compute()), once: true, skips: subject.isFloor, rivals: subject.isPeer, higherIsBetter: true},
 	}
 }
 
-// take measures one subject once.
-func (m measure) take(sub subject) float64 {
-	if !m.oneCore {
-		return m.run(sub)
+// A result is a subject's medians. They are 0 where it was not measured.
+type result struct{ Figure, Baseline float64 }
+
+// take has the subjects take turns.
+func (m measure) take(subjects []subject, rounds int) []result {
+	if m.oneCore && runtime.NumCPU() > 1 {
+		return m.takeOnOneCore(subjects, rounds)
 	}
-	cmd := exec.Command("taskset", "-c", "0", must(os.Executable()), "-once", m.name, sub.name+"="+strings.Join(sub.argv, " "))
+	type series struct {
+		trial
+		figures []float64
+		median  *float64
+	}
+	results := make([]result, len(subjects))
+	var all []*series
+	for i, s := range subjects {
+		if m.skips != nil && m.skips(s) {
+			continue
+		}
+		if all = append(all, &series{trial: m.begin(s), median: &results[i].Figure}); m.baseline != nil {
+			all = append(all, &series{trial: m.baseline(s), median: &results[i].Baseline})
+		}
+	}
+	for range rounds {
+		for _, s := range all {
+			s.figures = append(s.figures, s.take())
+		}
+	}
+	for _, s := range all {
+		s.stop()
+		*s.median = median(s.figures)
+	}
+	return results
+}
+
+func (m measure) takeOnOneCore(subjects []subject, rounds int) (results []result) {
+	cmd := exec.Command("taskset", "-c", "0", must(os.Executable()),
+		"-json", m.name, "-rounds", strconv.Itoa(rounds), "-over", subjects[0].over.String())
+	for _, s := range subjects {
+		cmd.Args = append(cmd.Args, s.name+"="+strings.Join(s.argv, " "))
+	}
 	cmd.Stderr = os.Stderr
-	return must(strconv.ParseFloat(strings.TrimSpace(string(must(cmd.Output()))), 64))
+	check(json.Unmarshal(must(cmd.Output()), &results))
+	return results
+}
+
+// ratio is 0 if there is nothing to compare subject i with.
+func (m measure) ratio(subjects []subject, results []result, i int) float64 {
+	if m.baseline != nil {
+		return results[i].Figure / results[i].Baseline
+	}
+	var rivals []float64
+	for j, s := range subjects {
+		if m.rivals(s) && results[j].Figure > 0 {
+			rivals = append(rivals, results[j].Figure)
+		}
+	}
+	switch {
+	case rivals == nil:
+		return 0
+	case m.higherIsBetter:
+		return results[i].Figure / slices.Max(rivals)
+	}
+	return results[i].Figure / slices.Min(rivals)
 }
 
 // A growth is a load at one size and at ten times that.

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -18,6 +19,7 @@ import (
 type subject struct {
 	name string
 	argv []string
+	over connection
 }
 
 func (s subject) isOurs() bool  { return s.name == "star" || s.name == "lua" }
@@ -25,14 +27,17 @@ func (s subject) isGo() bool    { return s.name == "gosdk" || s.name == "mcpgo" 
 func (s subject) isFloor() bool { return s.name == "floor" }
 func (s subject) isPeer() bool  { return !s.isOurs() && !s.isFloor() }
 
-func (s subject) with(args ...string) subject { return subject{s.name, slices.Concat(s.argv, args)} }
+func (s subject) with(args ...string) subject {
+	s.argv = slices.Concat(s.argv, args)
+	return s
+}
 
 // A server is a running subject.
 type server struct {
 	subject
-	cmd *exec.Cmd
-	in  io.WriteCloser
-	out *bufio.Reader
+	cmd        *exec.Cmd
+	in, stdout *os.File
+	out        *bufio.Reader
 }
 
 func check(err error) {
@@ -54,8 +59,12 @@ const (
 // start returns once the server has listed its tools.
 func start(sub subject) *server {
 	cmd := exec.Command(sub.argv[0], sub.argv[1:]...)
-	s := &server{sub, cmd, must(cmd.StdinPipe()), bufio.NewReaderSize(must(cmd.StdoutPipe()), 1<<16)}
+	in, theirIn := sub.over.open(false)
+	out, theirOut := sub.over.open(true)
+	cmd.Stdin, cmd.Stdout = theirIn, theirOut
 	check(cmd.Start())
+	check(errors.Join(theirIn.Close(), theirOut.Close()))
+	s := &server{sub, cmd, in, out, bufio.NewReaderSize(out, 1<<16)}
 	must(io.WriteString(s.in, initialize+"\n"))
 	s.expect("")
 	must(io.WriteString(s.in, initialized+"\n"+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n"))
@@ -68,6 +77,7 @@ func (s *server) stop() {
 	t := time.AfterFunc(3*time.Second, func() { _ = s.cmd.Process.Kill() })
 	_ = s.cmd.Wait()
 	t.Stop()
+	_ = s.stdout.Close()
 }
 
 // expect reads the next response and verifies it.
@@ -98,10 +108,10 @@ func (j job) line(id int) []byte {
 	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", id+2, j.tool, j.args)
 }
 
-// serial returns the median milliseconds of one call, sending at most n within a second.
+// serial returns the median milliseconds of one call, sending at most n within a turn.
 func (s *server) serial(n int, j job) float64 {
 	var times []float64
-	for i, begin := 0, time.Now(); i < n && (i < 3 || time.Since(begin) < time.Second); i++ {
+	for i, begin := 0, time.Now(); i < n && (i < 3 || time.Since(begin) < turn); i++ {
 		line := j.line(i)
 		t := time.Now()
 		must(s.in.Write(line))
