@@ -32,7 +32,8 @@ func findRoot() string {
 var root = findRoot()
 
 // Binary returns the path of mcpscript, built from this checkout. With
-// MCPSCRIPT_TEST_RACE set, it is built with the race detector.
+// MCPSCRIPT_TEST_RACE set, it is built with the race detector. Where there is
+// no Go, as under Wine, MCPSCRIPT_TEST_BINARY names one that is built already.
 func Binary(t testing.TB) string {
 	t.Helper()
 	path, err := build()
@@ -43,6 +44,9 @@ func Binary(t testing.TB) string {
 }
 
 var build = sync.OnceValues(func() (string, error) {
+	if path := os.Getenv("MCPSCRIPT_TEST_BINARY"); path != "" {
+		return path, nil
+	}
 	noteSources()
 	args := []string{"build"}
 	if os.Getenv("MCPSCRIPT_TEST_RACE") != "" {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"unicode/utf8"
 
@@ -15,7 +14,6 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/script/value"
-	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
 
 // Module returns the module exec.
@@ -52,7 +50,7 @@ func resultType() *builtin.Type {
 	exact.Hidden = true
 	return &builtin.Type{
 		Name: "exec.Result",
-		Doc:  "How a program ended. Output in Windows-1252 or UTF-16 is converted.",
+		Doc:  "How a program ended. Output in UTF-16 or Windows-1252 is converted; on Windows, in the system's code pages.",
 		Attrs: []builtin.Attr{
 			builtin.Attribute("code", "int", "the exit code, or minus the signal that ended it", func(r result) value.Value { return value.Int(r.code) }),
 			builtin.Attribute("stdout", "str", "its output", func(r result) value.Value { return asText(r.stdout) }),
@@ -68,7 +66,7 @@ func asText(output string) value.String {
 	if !isUTF16 && (utf8.ValidString(output) || strings.Contains(output, "\x00")) {
 		return value.String(output)
 	}
-	return value.String(textfile.DecodeString(output))
+	return value.String(decodeLegacy(output))
 }
 
 type runArgs struct {
@@ -141,11 +139,6 @@ func command(grants *grant.Set, argv []string, cwd string, env []string) (*exec.
 	if err != nil {
 		return nil, err
 	}
-	if runtime.GOOS == "windows" {
-		if err := checkBatchFile(program, argv[1:]); err != nil {
-			return nil, err
-		}
-	}
 	dir, err := grants.Abs(cwd)
 	if err != nil {
 		return nil, fmt.Errorf("cwd: %w", err)
@@ -156,29 +149,15 @@ func command(grants *grant.Set, argv []string, cwd string, env []string) (*exec.
 	if filepath.Base(argv[0]) != argv[0] {
 		argv[0] = program // a program that looks for itself would look in cwd
 	}
-	return &exec.Cmd{Path: program, Args: argv, Dir: dir, Env: env}, nil
-}
-
-// checkBatchFile exists because Windows runs a batch file through cmd.exe, which
-// reads commands in its arguments however they are quoted.
-func checkBatchFile(program string, args []string) error {
-	const special = "\"%!^&|<>\r\n"
-	ext := strings.ToLower(filepath.Ext(strings.TrimRight(program, ". ")))
-	if (ext == ".bat" || ext == ".cmd") && strings.ContainsAny(strings.Join(args, ""), special) {
-		return fmt.Errorf("%s is a batch file, which cannot safely take an argument with any of %q\npass such text as input", program, special)
-	}
-	return nil
+	cmd := &exec.Cmd{Path: program, Args: argv, Dir: dir, Env: env}
+	return cmd, adapt(cmd)
 }
 
 // environment is what most programs need to work, then what is granted, then extra.
 func environment(grants *grant.Set, extra value.Dict) ([]string, error) {
 	basics := []string{"PATH", "HOME", "USER", "LOGNAME", "LANG", "LC_ALL", "LC_CTYPE", "TZ", "TMPDIR"}
-	if runtime.GOOS == "windows" {
-		basics = append(basics, "PATHEXT", "SystemRoot", "SystemDrive", "ComSpec", "TEMP", "TMP", "USERNAME",
-			"USERPROFILE", "HOMEDRIVE", "HOMEPATH", "APPDATA", "LOCALAPPDATA", "ProgramFiles", "ProgramData")
-	}
 	env := []string{} // nil would inherit everything
-	for _, name := range basics {
+	for _, name := range append(basics, systemVariables()...) {
 		if text, ok := os.LookupEnv(name); ok {
 			env = append(env, name+"="+text)
 		}

@@ -84,15 +84,6 @@ func TestErrors(t *testing.T) {
 	s.Call("run", argv("cat", "/dev/zero")).Fails("cat wrote too much output", "32 MiB")
 }
 
-func TestBatchFilesTakeNoCommands(t *testing.T) {
-	if checkBatchFile(`C:\npm.CMD`, []string{"a&calc"}) == nil {
-		t.Error("a command passed in an argument of a batch file")
-	}
-	if err := errors.Join(checkBatchFile(`C:\npm.cmd`, []string{"run", "a b"}), checkBatchFile(`C:\git.exe`, []string{"a&b"})); err != nil {
-		t.Error(err)
-	}
-}
-
 // withGrandchild starts a grandchild that holds the output pipes and a FIFO. The
 // function that it returns waits until the FIFO closes, which shows that it has ended.
 func withGrandchild(t *testing.T, s moduletest.Script, then string) (command value.List, awaitEnd func()) {

@@ -1,10 +1,13 @@
 package grant
 
 import (
+	"crypto/rand"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/sys/replacefile"
@@ -201,7 +204,27 @@ func (s *Set) Rename(oldName, newName string, replace bool) error {
 			return err
 		}
 	}
-	return rename(from, to)
+	if err := rename(from, to); err != nil || to.info == nil || !samepath.Same(from.path, to.path) {
+		return err
+	}
+	return respell(to)
+}
+
+// respell finishes a change of case on the disks that take it for no change, and report success.
+func respell(p place) error {
+	entries, _ := os.ReadDir(filepath.Dir(p.path)) // what cannot be listed shows no case
+	if len(entries) == 0 || slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == filepath.Base(p.path) }) {
+		return nil
+	}
+	aside := p
+	aside.path += "." + rand.Text()[:6]
+	if err := rename(p, aside); err != nil {
+		return err
+	}
+	if err := rename(aside, p); err != nil {
+		return fmt.Errorf("%w\nit is now at %s", err, aside.path)
+	}
+	return nil
 }
 
 // rename works in the nearest folder that holds both, since they may be in different grants.

@@ -27,9 +27,7 @@ func tree(t *testing.T, entries ...string) string {
 		testkit.Must(t, os.MkdirAll(filepath.Dir(path), 0o777))
 		switch {
 		case isLink:
-			if err := os.Symlink(filepath.FromSlash(strings.ReplaceAll(target, "$ROOT", root)), path); err != nil {
-				t.Skipf("no symbolic links here: %v", err)
-			}
+			testkit.Symlink(t, filepath.FromSlash(strings.ReplaceAll(target, "$ROOT", root)), path)
 		case strings.HasSuffix(name, "/"):
 			testkit.Must(t, os.MkdirAll(path, 0o777))
 		default:

@@ -27,7 +27,11 @@ func TestARefusalNamesTheGrant(t *testing.T) {
 	_, err := s.Program("git")
 	refused(t, "run", err, `mcp.allow(run=["git"])`, "--allow-run git")
 	_, _, err = s.LookupEnv("$(id)'\n")
-	refused(t, "env", err, `--allow-env '$(id)'\''\n'`)
+	if onWindows {
+		refused(t, "env", err, `--allow-env '$(id)''\n'`)
+	} else {
+		refused(t, "env", err, `--allow-env '$(id)'\''\n'`)
+	}
 	if lines := strings.Count(err.Error(), "\n") + 1; lines != 2 {
 		t.Errorf("a name made the refusal %d lines long", lines)
 	}

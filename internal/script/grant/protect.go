@@ -53,9 +53,9 @@ func (s *Set) guards() []guard {
 }
 
 // checkContent refuses to create or change a guarded file.
-func (s *Set) checkContent(p place) error { return checkGuards(p, s.guards()) }
+func (s *Set) checkContent(p place) error { return s.checkGuards(p, s.guards()) }
 
-func checkGuards(p place, guards []guard) error {
+func (s *Set) checkGuards(p place, guards []guard) error {
 	for _, g := range guards {
 		switch {
 		case !g.folder && sameEntry(g.entry, p.entry):
@@ -64,14 +64,14 @@ func checkGuards(p place, guards []guard) error {
 			return never(p.name, "cannot be changed: it is a script in "+g.what)
 		}
 	}
-	return nil
+	return s.checkStandIn(p)
 }
 
 // checkName refuses to remove, move or replace a guarded file, or any folder or
 // link on the way to one.
 func (s *Set) checkName(p place) error {
 	guards := s.guards()
-	if err := checkGuards(p, guards); err != nil {
+	if err := s.checkGuards(p, guards); err != nil {
 		return err
 	}
 	for _, g := range guards {
@@ -90,6 +90,9 @@ func (s *Set) checkName(p place) error {
 func (s *Set) checkArrival(from, to place) error {
 	if !from.isRegular() && slices.ContainsFunc(s.areas, func(a area) bool { return a.passes(to.entry) }) {
 		return never(to.name, "is named by a grant, so only a plain file can be moved there")
+	}
+	if !from.isRegular() && s.leadsToPrograms(to.entry) {
+		return never(to.name, "is where a granted program is looked for, so only a plain file can be moved there")
 	}
 	return nil
 }

@@ -42,7 +42,7 @@ func (s *Set) Program(name string) (string, error) {
 	if !slices.Contains(s.programs, key) && !slices.Contains(s.programs, "*") {
 		return "", s.refuse("running "+shown(name)+" is not allowed", "run", name, key)
 	}
-	path, err := exec.LookPath(key)
+	path, err := lookUp(key)
 	switch {
 	case err == nil:
 		return path, nil
@@ -52,4 +52,22 @@ func (s *Set) Program(name string) (string, error) {
 			shown(name), os.Getenv("PATH"))
 	}
 	return "", fileError(name, errors.Unwrap(err))
+}
+
+// lookUp is exec.LookPath without the working directory, where Windows looks first.
+func lookUp(program string) (string, error) {
+	if !isBareName(program) {
+		return exec.LookPath(program)
+	}
+	for _, folder := range searchPath() {
+		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil {
+			return path, nil
+		}
+	}
+	return "", exec.ErrNotFound
+}
+
+// searchPath returns the folders of PATH that do not depend on the working directory.
+func searchPath() []string {
+	return slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool { return !filepath.IsAbs(folder) })
 }

@@ -17,10 +17,11 @@ func startGroup(cmd *exec.Cmd) (group, error) {
 	if err != nil {
 		return 0, err
 	}
-	// Suspended, it cannot start anything before it is in the job.
-	cmd.SysProcAttr = &syscall.SysProcAttr{
-		CreationFlags: windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW,
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
+	// Suspended, it cannot start anything before it is in the job.
+	cmd.SysProcAttr.CreationFlags = windows.CREATE_SUSPENDED | windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW
 	if err := cmd.Start(); err != nil {
 		job.kill()
 		return 0, err
