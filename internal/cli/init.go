@@ -34,7 +34,7 @@ OpenAPI document: a .json or .yaml file, or a URL.`,
 			if len(args) != 1 {
 				return usagef("name one file to write, as in: %s tools.star", cmd.CommandPath())
 			}
-			files, err := filesToInit(cmd.Context(), args[0], from)
+			files, err := filesToInit(cmd.Context(), expandHome(args[0]), expandHome(from))
 			if err != nil {
 				return err
 			}

@@ -51,6 +51,8 @@ func Main() int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 
+	console.EnableEscapes(os.Stdout)
+	console.EnableEscapes(os.Stderr)
 	a := &app{stderr: logqueue.New(os.Stderr)}
 	defer func() { a.stderr.Flush() }() // a command may have replaced it
 	cmd, err := a.rootCommand().ExecuteContextC(ctx)

@@ -51,7 +51,11 @@ func (s *scriptFlags) split(cmd *cobra.Command, args []string) ([]string, error)
 	if dash := cmd.ArgsLenAtDash(); dash >= 0 {
 		args, s.config.Args = args[:dash], args[dash:]
 	}
-	args, err := s.withOwnScripts(cmd, args)
+	paths := len(args)
+	if cmd.Name() == "call" { // the other words are a tool and its arguments
+		paths = min(paths, 1)
+	}
+	args, err := s.withOwnScripts(cmd, append(expandPaths(args[:paths]), args[paths:]...))
 	if err == nil && len(args) == 0 {
 		return nil, usagef("name a script or a folder, as in: %s tools.star", cmd.CommandPath())
 	}

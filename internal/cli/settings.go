@@ -29,6 +29,7 @@ func (f *envFileFlag) Set(path string) (err error) {
 	if f.path != "" {
 		return errors.New("give only one")
 	}
+	path = expandHome(path)
 	if f.path, err = filepath.Abs(path); err != nil {
 		return err
 	}

@@ -51,7 +51,7 @@ The server uses its real files and databases: point it at test.dir() instead.`,
 		if err != nil {
 			return err
 		}
-		if len(paths) == 0 {
+		if paths = expandPaths(paths); len(paths) == 0 {
 			paths = []string{"."}
 		}
 		if flags.again {

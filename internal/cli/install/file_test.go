@@ -78,9 +78,7 @@ func TestModeAndSymlinksSurvive(t *testing.T) {
 	dir := t.TempDir()
 	relative, err := filepath.Rel(dir, real.Path)
 	testkit.Must(t, err)
-	if err := os.Symlink(relative, filepath.Join(dir, "first")); err != nil {
-		t.Skip("no symlinks here:", err)
-	}
+	testkit.Symlink(t, relative, filepath.Join(dir, "first"))
 	testkit.Must(t, os.Symlink("first", filepath.Join(dir, "second")))
 	testkit.Must(t, os.Symlink("later/config", filepath.Join(dir, "dangling")))
 	for link, target := range map[string]string{"second": real.Path, "dangling": filepath.Join(dir, "later", "config")} {

@@ -2,6 +2,7 @@
 package shellword
 
 import (
+	"fmt"
 	"runtime"
 	"strings"
 	"unicode"
@@ -12,7 +13,36 @@ func Quote(text string) string {
 	if text != "" && !strings.ContainsFunc(text, isSpecial) {
 		return text
 	}
+	if runtime.GOOS == "windows" {
+		return forWindows(text)
+	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}
+
+// forWindows uses double quotes, which cmd.exe and PowerShell both read, unless
+// either would act on something inside them. The word is then for PowerShell,
+// and spells by number what cmd.exe would act on.
+func forWindows(text string) string {
+	if !strings.ContainsAny(text, "$`%\"“”„\r\n") {
+		return `"` + text + text[len(strings.TrimRight(text, `\`)):] + `"` // a program reads \" as a quote
+	}
+	var word strings.Builder
+	byNumber := false
+	for _, r := range text {
+		switch {
+		case strings.ContainsRune("&|<>^%\"\r\n", r):
+			fmt.Fprintf(&word, "'+[char]%d+'", r)
+			byNumber = true
+		case strings.ContainsRune("'‘’‚‛", r):
+			word.WriteString(string(r) + string(r))
+		default:
+			word.WriteRune(r)
+		}
+	}
+	if byNumber {
+		return "('" + word.String() + "')"
+	}
+	return "'" + word.String() + "'"
 }
 
 func isSpecial(r rune) bool {
