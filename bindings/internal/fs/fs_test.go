@@ -224,6 +224,8 @@ func TestGlob(t *testing.T) {
 	s.Call("glob", "**/*.md", exclude("vendor", ".*", `\[*`)).Is(`["a.md","docs/d.md","docs/deep/e.md"]`)
 	s.Call("glob", "docs/**/*.md", exclude("deep/**", "docs/vendor")).Is(`["docs/d.md"]`)
 	s.Call("glob", "**/*.md", exclude("./docs", "./*.md")).Is(`["[x]/g.md"]`)
+	s.Call("glob", "[[]x]/*").Is(`["[x]/g.md"]`)
+	s.Call("glob", "[{]*").Is(`[]`)
 	s.Call("glob", "*", option("root", "[x]")).Is(`["g.md"]`)
 	s.Call("glob", "*.*", option("exclude", "*.md")).Is(`["c.txt"]`)
 	s.Call("glob", "none/*").Is(`[]`)

@@ -42,6 +42,9 @@ func glob(c *builtin.Call, args globArgs) (value.Value, error) {
 		return nil, value.AtKey(err, "exclude")
 	}
 	args.Pattern = filepath.ToSlash(args.Pattern)
+	for i := range exclude {
+		exclude[i] = slashedExclusion(exclude[i])
+	}
 	for _, pattern := range append([]string{args.Pattern}, exclude...) {
 		if err := checkPattern(pattern); err != nil {
 			return nil, err
@@ -75,10 +78,21 @@ func patterns(given value.Value) ([]string, error) {
 	return builtin.AsStrings(given)
 }
 
+// slashedExclusion takes a backslash for a separator on Windows, except where it escapes a bracket.
+func slashedExclusion(pattern string) string {
+	slashed := []byte(filepath.ToSlash(pattern))
+	for i := 1; i < len(pattern); i++ {
+		if strings.ContainsRune("[]{}", rune(pattern[i])) {
+			slashed[i-1] = pattern[i-1]
+		}
+	}
+	return string(slashed)
+}
+
 func checkPattern(pattern string) error {
 	switch {
 	case pattern == "" || len(pattern) > limits.PathBytes || !doublestar.ValidatePattern(pattern):
-		return fmt.Errorf("%.200q is not a valid pattern\nclose each [ and {, or put \\ before it", pattern)
+		return fmt.Errorf("%.200q is not a valid pattern\nclose each [ and {, or write it as [[] or [{]", pattern)
 	case strings.Count(pattern, "{") > limits.GlobAlternatives:
 		return fmt.Errorf("the pattern %.200q has more than %d groups in braces", pattern, limits.GlobAlternatives)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/sys/replacefile"
 )
 
 // A Warn tells whoever runs the server of trouble that does not stop it.
@@ -47,7 +48,11 @@ func readFiles(paths []string) (contents [][]byte, err error) {
 		if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("%s is not an ordinary file", path)
 		}
-		file, err := os.Open(path)
+		var file *os.File
+		err := replacefile.RetryOpen(func() (err error) { // an editor on Windows may hold it while it saves
+			file, err = os.Open(path)
+			return err
+		})
 		if err != nil {
 			return nil, err
 		}

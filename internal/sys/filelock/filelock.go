@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"time"
 )
 
@@ -19,8 +20,13 @@ func Lock(ctx context.Context, open func() (*os.File, error)) (unlock func(), er
 	// The pauses are short, so that a busy holder's brief gaps are met.
 	const shortPause, longPause, shortTries = 2 * time.Millisecond, 20 * time.Millisecond, 1000
 	for tries := 0; ctx.Err() == nil; tries++ {
+		began := time.Now()
 		if unlock, err = try(open); !errors.Is(err, errHeld) {
 			return unlock, err
+		}
+		// Some disks cannot replace an open file, so the holder needs it left closed most of the time.
+		if runtime.GOOS == "windows" {
+			time.Sleep(min(10*time.Since(began), time.Second))
 		}
 		if tries < shortTries {
 			time.Sleep(rand.N(shortPause))

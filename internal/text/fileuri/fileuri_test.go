@@ -12,11 +12,16 @@ func TestPath(t *testing.T) {
 		"file:///work/C#/what?":  "/work/C#/what?",
 		"file:///100%":           "/100%",
 		From("/C#/100%/%41"):     "/C#/100%/%41",
-		"file://elsewhere/a":     "",
 		"https://example.test/a": "",
 	} {
 		if got := Path(uri); got != filepath.FromSlash(want) {
 			t.Errorf("%s: got %q, want %q", uri, got, want)
 		}
+	}
+}
+
+func TestOnlyWindowsHasPathsOnOtherHosts(t *testing.T) {
+	if got := Path("file://elsewhere/a"); (got != "") != onWindows {
+		t.Errorf("got %q", got)
 	}
 }
