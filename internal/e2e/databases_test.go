@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -21,6 +22,9 @@ func newDatabase(t *testing.T, kind, dir string) string {
 	case "mariadb":
 		return testkit.MariaDB(t)
 	case "sqlite":
+		if runtime.GOOS == "windows" { // where no name can hold ?
+			return filepath.Join(dir, "new folder", "data%41#.db")
+		}
 		return filepath.Join(dir, "new folder", "data?#.db")
 	}
 	return ":memory:"

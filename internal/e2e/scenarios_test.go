@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -42,6 +43,9 @@ func TestScenarios(t *testing.T) {
 				testscript.Run(t, testscript.Params{
 					Files: []string{file}, Cmds: s.commands(), UpdateScripts: *update, RequireExplicitExec: true,
 					Condition: func(name string) (bool, error) {
+						if name == "wine" {
+							return runtime.GOOS == "windows" && os.Getenv("WINEPREFIX") != "", nil
+						}
 						if name != "star" && name != "lua" {
 							return false, fmt.Errorf("unknown condition %q", name)
 						}

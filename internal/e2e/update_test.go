@@ -21,6 +21,9 @@ mcp.tool(bump)
 func TestUpdatesFromSeveralServersLoseNothing(t *testing.T) {
 	for kind, other := range map[string]string{"one name": "n.txt", "hard link": "link.txt", "other case": "N.TXT"} {
 		t.Run(kind, func(t *testing.T) {
+			if kind == "other case" {
+				testkit.IgnoringCase(t)
+			}
 			script := testkit.WriteFile(t, "counter.star", counterScript)
 			data := filepath.Join(filepath.Dir(script), "data")
 			testkit.Must(t, os.Mkdir(data, 0o700))

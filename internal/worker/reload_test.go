@@ -3,7 +3,6 @@ package worker
 import (
 	"fmt"
 	"os"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -46,9 +45,7 @@ func (s *server) park() *pending {
 
 func symlink(t *testing.T, target, name string) {
 	t.Helper()
-	if err := os.Symlink(target, name+"~"); err != nil && runtime.GOOS == "windows" {
-		t.Skip("this user may not make symlinks:", err)
-	}
+	testkit.Symlink(t, target, name+"~")
 	testkit.Must(t, os.Rename(name+"~", name))
 }
 

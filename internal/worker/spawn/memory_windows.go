@@ -18,10 +18,11 @@ func memoryOf(pid int) int64 {
 		return 0
 	}
 	defer func() { _ = windows.CloseHandle(handle) }()
-	var counters struct { // PROCESS_MEMORY_COUNTERS_EX
+	var counters struct { // PROCESS_MEMORY_COUNTERS
 		_       [2]uint32
-		_       [8]uintptr
-		private uintptr
+		_       [6]uintptr
+		private uintptr // PagefileUsage, which equals PrivateUsage and which Wine has too
+		_       uintptr
 	}
 	if ok, _, _ := getMemoryInfo().Call(uintptr(handle), uintptr(unsafe.Pointer(&counters)), unsafe.Sizeof(counters)); ok == 0 {
 		return 0
