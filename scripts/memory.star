@@ -76,7 +76,8 @@ def add_new(known: list, items: list, identity: Callable) -> list:
 
 def take_out(known: list, unwanted: Callable) -> list:
     """Removes the unwanted items, and returns those."""
-    removed, known[:] = [item for item in known if unwanted(item)], [item for item in known if not unwanted(item)]
+    if removed := [item for item in known if unwanted(item)]:
+        known[:] = [item for item in known if not unwanted(item)]
     return removed
 
 def deletion(kind: str, asked: set, found: Iterable) -> Deletion:

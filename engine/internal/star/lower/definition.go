@@ -68,6 +68,41 @@ func (l *lowerer) decorate(decorators []syntax.Expr, x syntax.Expr) syntax.Expr 
 	return x
 }
 
+// calledDecorator lowers x as @ would if it is like mcp.tool(name="x")(fn), or else returns nil.
+func (l *lowerer) calledDecorator(x syntax.Expr) syntax.Expr {
+	outer, ok := x.(*syntax.CallExpr)
+	if !ok || len(outer.Args) != 1 {
+		return nil
+	}
+	inner, ok := outer.Fn.(*syntax.CallExpr)
+	if !ok || l.isScriptValue(inner.Fn) || !isPositional(outer.Args[0]) {
+		return nil
+	}
+	options := inner.Args
+	switch name := record.NameOf(inner.Fn, l.source.Imports); {
+	case name == "mcp.resource" && len(options) > 0:
+		options = options[1:]
+	case name != "mcp.tool" && name != "mcp.prompt":
+		return nil
+	}
+	for _, option := range options {
+		if pair, ok := option.(*syntax.BinaryExpr); !ok || pair.Op != syntax.EQ || record.NameOf(pair.X, nil) == "fn" {
+			return nil // it may have its function already
+		}
+	}
+	return l.decorate([]syntax.Expr{inner}, l.expr(outer.Args[0]))
+}
+
+func isPositional(arg syntax.Expr) bool {
+	switch arg := arg.(type) {
+	case *syntax.BinaryExpr:
+		return arg.Op != syntax.EQ
+	case *syntax.UnaryExpr:
+		return arg.Op != syntax.STAR && arg.Op != syntax.STARSTAR
+	}
+	return true
+}
+
 func (l *lowerer) class(s *pysrc.Class) syntax.Stmt {
 	pos := s.TokenPos
 	if len(s.Bases) == 0 && len(s.Decorators) == 0 {

@@ -16,6 +16,9 @@ func (l *lowerer) expr(x syntax.Expr) syntax.Expr {
 	if class := l.calledTypedDict(x); class != nil {
 		return class
 	}
+	if declared := l.calledDecorator(x); declared != nil {
+		return declared
+	}
 	if l.isType(x) {
 		return l.typeValue(x)
 	}
