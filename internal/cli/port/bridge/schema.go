@@ -62,6 +62,7 @@ func (s *schema) arguments(sent json.RawMessage) (json.RawMessage, error) {
 	if given == nil {
 		given = map[string]any{}
 	}
+	s.dropHostArguments(given)
 	// As in a script, a default need not fit the schema, so it comes after the check.
 	converted, err := encode(s.mend(s.root, given, false))
 	if err == nil {
@@ -71,6 +72,39 @@ func (s *schema) arguments(sent json.RawMessage) (json.RawMessage, error) {
 		return nil, err
 	}
 	return encode(s.mend(s.root, given, true))
+}
+
+// dropHostArguments removes what a host added for itself, if the schema would refuse it.
+func (s *schema) dropHostArguments(given map[string]any) {
+	if extra := s.root.AdditionalProperties; extra == nil || extra.Not == nil {
+		return
+	}
+	added := []string{"toolCallId", "wait_for_previous"} // n8n's and Gemini CLI's
+	if given["toolCallId"] != nil {
+		added = append(added, "sessionId", "chatInput", "action", "tool")
+	}
+	for name := range given {
+		meant, isPrivate := strings.CutPrefix(name, "_")
+		isMisspelt := s.root.Properties[meant] != nil && given[meant] == nil
+		if s.root.Properties[name] == nil && (slices.Contains(added, name) || isPrivate && !isMisspelt) {
+			delete(given, name)
+		}
+	}
+}
+
+// meansNothing reports whether v is a null, "" or "null" that node cannot take.
+func (s *schema) meansNothing(node *jsonschema.Schema, v any) bool {
+	if v == nil {
+		return !slices.Contains(typesOf(node), "null")
+	}
+	if node = s.follow(node); node == nil || v != "" && v != "null" {
+		return false
+	}
+	if node.Enum != nil {
+		return !slices.Contains(node.Enum, v)
+	}
+	types := typesOf(node)
+	return len(types) > 0 && !slices.Contains(types, "string") && (v == "" || !slices.Contains(types, "null"))
 }
 
 // mend converts v, in place where it can, to what node asks for if nothing is lost.
@@ -95,7 +129,7 @@ func (s *schema) mendObject(node *jsonschema.Schema, object map[string]any, defa
 		property, declared := node.Properties[name]
 		if !declared {
 			property = node.AdditionalProperties
-		} else if member == nil && !slices.Contains(node.Required, name) && !slices.Contains(typesOf(property), "null") {
+		} else if !slices.Contains(node.Required, name) && s.meansNothing(property, member) {
 			delete(object, name)
 			continue
 		}
