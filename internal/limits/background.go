@@ -26,8 +26,8 @@ const (
 	// look finds no more, or after four.
 	WatchPeriod = 500 * time.Millisecond
 
-	// WatchEntriesPerPeriod keeps an idle fs.watch cheap: it waits one WatchPeriod
-	// for each so many files and folders.
+	// WatchEntriesPerPeriod is the number of files and folders for which an idle
+	// fs.watch waits one WatchPeriod. A larger folder is looked at less often.
 	WatchEntriesPerPeriod = 1000
 
 	// WatchEntries is the most files and folders that one fs.watch covers. More is

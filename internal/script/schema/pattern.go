@@ -91,11 +91,11 @@ func (w *patternWriter) repeat(re *syntax.Regexp) {
 	case re.Op != syntax.OpRepeat:
 		w.WriteString(map[syntax.Op]string{syntax.OpStar: "*", syntax.OpPlus: "+", syntax.OpQuest: "?"}[re.Op])
 	case re.Max < 0:
-		fmt.Fprintf(w, "{%d,}", re.Min)
+		_, _ = fmt.Fprintf(w, "{%d,}", re.Min)
 	case re.Max == re.Min:
-		fmt.Fprintf(w, "{%d}", re.Min)
+		_, _ = fmt.Fprintf(w, "{%d}", re.Min)
 	default:
-		fmt.Fprintf(w, "{%d,%d}", re.Min, re.Max)
+		_, _ = fmt.Fprintf(w, "{%d,%d}", re.Min, re.Max)
 	}
 }
 
@@ -139,7 +139,7 @@ func (w *patternWriter) character(r rune, special string) {
 	case unicode.Is(unicode.Cs, r): // half of a UTF-16 pair, which JSON cannot carry
 		w.failed = true
 	case unicode.IsControl(r):
-		fmt.Fprintf(w, `\x%02x`, r)
+		_, _ = fmt.Fprintf(w, `\x%02x`, r)
 	case strings.ContainsRune(special, r):
 		w.WriteString(`\` + string(r))
 	default:

@@ -41,7 +41,7 @@ func Open(name string) (uri string, created bool, err error) {
 	if db.journal, _, err = sharedmem.Open(name + journalSuffix); err != nil {
 		return "", false, err
 	}
-	db.locks.file = db.pages
+	db.file = db.pages
 	fs := registered()
 	fs.mu.Lock()
 	defer fs.mu.Unlock()

@@ -80,9 +80,10 @@ func formOf(arg syntax.Expr) int {
 			return named
 		}
 	case *syntax.UnaryExpr:
-		if arg.Op == syntax.STAR {
+		switch arg.Op {
+		case syntax.STAR:
 			return starred
-		} else if arg.Op == syntax.STARSTAR {
+		case syntax.STARSTAR:
 			return doubleStarred
 		}
 	}

@@ -154,10 +154,6 @@ func integer(pos syntax.Position, n int) syntax.Expr {
 	return &syntax.Literal{Token: syntax.INT, TokenPos: pos, Value: int64(n)}
 }
 
-func list(pos syntax.Position, items ...syntax.Expr) syntax.Expr {
-	return &syntax.ListExpr{Lbrack: pos, List: items, Rbrack: pos}
-}
-
 func tuple(pos syntax.Position, items ...syntax.Expr) syntax.Expr {
 	return &syntax.TupleExpr{Lparen: pos, List: items, Rparen: pos}
 }

@@ -91,7 +91,7 @@ func join(a pyval.Args) starlark.Value {
 
 func split(path string) starlark.Tuple {
 	folder, name := filepath.Split(path)
-	if trimmed := strings.TrimRight(folder, separators); trimmed != filepath.VolumeName(folder) {
+	if trimmed := strings.TrimRightFunc(folder, func(r rune) bool { return strings.ContainsRune(separators, r) }); trimmed != filepath.VolumeName(folder) {
 		folder = trimmed
 	}
 	return starlark.Tuple{starlark.String(folder), starlark.String(name)}
