@@ -17,6 +17,8 @@ builds:
       - -s -w
       - -X github.com/mcpscript/mcpscript/internal/cli.releaseVersion={{ .Version }}
       - -X github.com/mcpscript/mcpscript/internal/cli.releaseCommit={{ .FullCommit }}
+    hooks:
+      post: node npm/pack.mjs dist/npm {{ .Version }} {{ .Os }} {{ .Arch }} "{{ .Path }}"
 
 archives:
   - formats: [tar.gz]
@@ -39,6 +41,10 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+  extra_files: [glob: dist/npm/*.tgz]
+
+release:
+  extra_files: [glob: dist/npm/*.tgz]
 
 changelog:
   disable: true

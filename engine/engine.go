@@ -59,6 +59,7 @@ func (e *Engine) Load(ctx context.Context) error {
 	if len(e.config.Paths) == 0 {
 		return e.loadError([]error{errors.New("there is nothing to load\nname a script or a folder in Config.Paths")})
 	}
+	defer e.sources.stopNotingWrites()
 	served, failures := e.sources.expand(e.config.Paths)
 	failures = append(failures, e.setVariables()...)
 	failures = append(failures, e.loadExtension()...)
@@ -109,10 +110,12 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	s.Secrets, s.StandIn, s.Replaced = e.secrets, e.standIns(s), e.replacement.context()
 	s.Grants, err = grant.New(grant.Config{
 		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,
+		Writing: e.sources.noteWrite,
 	})
 	if err != nil {
 		return []error{err}
 	}
+	s.ReadDocument = e.sources.documentReader(s)
 	if s.ReadAsset = e.sources.assetReader(s); !e.config.Testing {
 		s.LineAt = e.sources.lineAt
 	}
@@ -140,6 +143,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	e.catalog.Scripts = append(e.catalog.Scripts, backend.Script{
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
 		Grants: s.Grants.List(), Warnings: declared.Warnings, HasMemoryDatabase: s.HasMemoryDatabase.Load(), HasAround: declared.Around != nil,
+		StoodIn: stoodIn(s),
 	})
 	failures := e.index.add(&e.catalog, s, declared)
 	e.index.addSession(s, file, program)

@@ -67,7 +67,7 @@ func (m *embedded) absolute(name string) string {
 // read wraps fs.ErrNotExist for a file that is not there.
 func (m *embedded) read(path string) ([]byte, error) {
 	name, err := filepath.Rel(m.dir, path)
-	if err != nil || !filepath.IsLocal(name) {
+	if err != nil || !filepath.IsLocal(name) || m.files == nil {
 		name = path
 	} else if data, err := fs.ReadFile(m.files, filepath.ToSlash(name)); !errors.Is(err, fs.ErrNotExist) {
 		return data, err

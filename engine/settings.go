@@ -43,10 +43,11 @@ func (e *Engine) noteSettings(s *builtin.Script) {
 		}
 		first := &e.catalog.Settings[i]
 		first.Required, first.Secret = first.Required || setting.Required, first.Secret || setting.Secret
+		first.HasSecretDefault = first.HasSecretDefault || setting.HasSecretDefault || first.Secret && first.Default+setting.Default != ""
 	}
 	for _, lack := range declared.Lacking {
 		cause, _, _ := strings.Cut(lack.Error(), "\n")
-		declared.Warnings = append(declared.Warnings, fmt.Sprintf("%s: %s, so every call fails", s.Path, cause))
+		declared.Warnings = append(declared.Warnings, fmt.Sprintf("%s: %s%s", s.Path, cause, backend.LackingSuffix))
 	}
 }
 
@@ -88,6 +89,14 @@ func (e *Engine) standIns(s *builtin.Script) func(*builtin.Func, builtin.Args) v
 		}
 		return e.emptyValue(f.Returns)
 	}
+}
+
+func stoodIn(s *builtin.Script) (places []backend.Position) {
+	for at := range s.StoodIn.Range {
+		places = append(places, at.(backend.Position))
+	}
+	slices.SortFunc(places, func(a, b backend.Position) int { return strings.Compare(a.String(), b.String()) })
+	return places
 }
 
 func (e *Engine) emptyValue(typeName string) value.Value {

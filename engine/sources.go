@@ -32,10 +32,12 @@ type sources struct {
 	folders []string
 	files   []script.File
 	lines   map[string][]string // by a file's name, once a message has needed one
+	written map[string]bool     // the real paths that this load has written; nil once it is over
 }
 
 func newSources(config backend.Config) *sources {
 	s := &sources{earlier: config.Snapshot, lines: map[string][]string{}, now: backend.Snapshot{Files: map[string][]byte{}}}
+	s.written = map[string]bool{}
 	if config.Embedded && len(config.Paths) > 0 {
 		s.own = &embedded{extension.Installed().Scripts, filepath.Dir(config.Paths[0])}
 	}

@@ -84,6 +84,8 @@ type Script struct {
 	// HasMemoryDatabase is set if its top level opened one, which a restart resets.
 	HasMemoryDatabase bool
 	HasAround         bool // it has called mcp.around
+	// StoodIn are the places where a builtin failed, and a setting with no value was taken for the cause.
+	StoodIn []Position `json:",omitempty"`
 }
 
 // A Position is a place in a script. Col counts characters from 1, and is 0 when unknown.

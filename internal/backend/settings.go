@@ -10,7 +10,11 @@ type Setting struct {
 	Required          bool   // it has no default
 	Secret, Folder    bool
 	Set               bool // the variable had a value when the script loaded
+	HasSecretDefault  bool `json:",omitempty"` // so the script's text holds a secret
 }
+
+// LackingSuffix ends the warning of a setting that has no value.
+const LackingSuffix = ", so every call fails"
 
 // A Timer is work that the server asks for by itself, with RunTimer. Each
 // request's Arguments are the Result of the last one that succeeded, so that a

@@ -86,6 +86,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.installCommand(),
 		a.uninstallCommand(),
 		a.portCommand(),
+		a.bundleCommand(),
+		a.serveBundleCommand(),
 	)
 	adaptToProgram(root)
 	root.InitDefaultCompletionCmd()

@@ -24,6 +24,7 @@ type serveFlags struct {
 	trace     string
 	taskStore string
 	reports   *observeFlags
+	started   func() // if set, it hears that the scripts have loaded
 }
 
 // addServeFlags adds the flags of serve on stdio, which install also takes.
@@ -84,6 +85,9 @@ func (a *app) serve(ctx context.Context, flags *serveFlags, paths []string, at *
 		return err
 	}
 	defer scripts.Close()
+	if flags.started != nil {
+		flags.started()
+	}
 	a.warn(scripts.Catalog())
 	options := mcp.Options{Stderr: a.stderr, TaskStore: flags.taskStore, UnderTest: at == nil && os.Getenv(backend.TestDirVariable) != ""}
 	if flags.trace != "" {

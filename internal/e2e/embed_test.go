@@ -84,6 +84,16 @@ func TestAProgramThatEmbedsUs(t *testing.T) {
 		return string(out)
 	}
 
+	t.Run("its bundle has the built-in files, and keeps others outside the host's folder", func(t *testing.T) {
+		p := &project{t: t, program: program, dir: filepath.Dir(program), home: t.TempDir()}
+		p.write(map[string]string{"note.txt": "packed"})
+		p.run(true, "bundle", "--out", "out.mcpb", "--include", "note.txt")
+		s := testkit.Start(t, p.command(p.install(), nil))
+		defer s.Stop()
+		wantToolText(t, s.Call("note", `{}`), "packed")
+		testkit.Contains(t, s.Request("tools/list", "").Line, "listPets")
+	})
+
 	t.Run("scripts call Go and need no files", func(t *testing.T) {
 		testkit.Must(t, os.WriteFile(filepath.Join(filepath.Dir(program), "note.txt"), []byte("beside"), 0o644))
 		s := serve(t)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	nethttp "net/http"
 	"net/url"
-	"os"
 	"slices"
 	"strings"
 
@@ -146,16 +145,7 @@ func suppliedBy(client *http.Client) openapi.Supplied {
 // readDocument fetches a URL through client, if there is one, since a document may need the API's credentials.
 func readDocument(c *builtin.Call, client *http.Client, location string) (data []byte, err error) {
 	if !openapi.IsURL(location) {
-		file, err := c.Script.Grants.OpenFile(location, os.O_RDONLY, 0)
-		if err != nil {
-			return nil, err
-		}
-		defer func() { _ = file.Close() }()
-		info, err := file.Stat()
-		if err != nil {
-			return nil, err
-		}
-		return openapi.ReadAll(location, file, info.Size())
+		return c.Script.ReadDocument(location)
 	}
 	if client == nil {
 		if client, err = http.NewClient(c.Script, location, nil); err != nil {

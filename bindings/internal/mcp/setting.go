@@ -57,6 +57,7 @@ func setting(c *builtin.Call, args settingArgs) (value.Value, error) {
 		if text = cmp.Or(text, *args.Default); !s.Secret {
 			s.Default = *args.Default
 		}
+		s.HasSecretDefault = s.Secret && *args.Default != ""
 	}
 	if s.Secret && text != "" && !c.Script.Secrets.Add(s.Name, text) {
 		declared.Warnings = append(declared.Warnings,

@@ -36,6 +36,10 @@ type Script struct {
 	// ReadAsset reads a view's page or an icon, from Dir. The file joins the load's
 	// snapshot, so a save reloads the script. It is only for the top level.
 	ReadAsset func(name string) ([]byte, error)
+	// ReadDocument is ReadAsset for a file of an OpenAPI document, which needs a read grant.
+	ReadDocument func(name string) ([]byte, error)
+	// StoodIn has as its keys each backend.Position where StandIn hid a failure.
+	StoodIn sync.Map
 	// HasMemoryDatabase is set once the top level has opened an SQL database in memory.
 	HasMemoryDatabase atomic.Bool
 

@@ -29,6 +29,7 @@ func (f *Func) Invoke(c *Call, name string, receiver any, args Args) (value.Valu
 		}
 		if c.Script.StandIn != nil && c.Loading() && c.Err() == nil {
 			if result := c.Script.StandIn(f, args); result != nil {
+				c.Script.StoodIn.Store(c.Thread.Caller(), true)
 				return result, nil
 			}
 		}

@@ -149,7 +149,9 @@ func (s *Set) locateFile(name string, access Access) (place, error) {
 		return p, err
 	}
 	if access == Write {
-		err = s.checkContent(p)
+		if err = s.checkContent(p); err == nil && s.config.Writing != nil {
+			s.config.Writing(p.path)
+		}
 	}
 	return p, err
 }

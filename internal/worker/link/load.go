@@ -3,6 +3,7 @@ package link
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
@@ -25,27 +26,66 @@ type Report struct {
 }
 
 // EncodeOrder encodes a Load frame.
-func EncodeOrder(o Order) (Message, error) { return encodeJSON(Load, o) }
+func EncodeOrder(o Order) (Message, error) { return encodeWithFiles(Load, &o, &o.Config.Snapshot) }
 
 // Order decodes a Load frame.
 func (f Frame) Order() (o Order, err error) {
-	err = json.Unmarshal(f.body, &o)
+	err = decodeWithFiles(f.body, &o, &o.Config.Snapshot)
 	return o, err
 }
 
 // EncodeReport encodes a Loaded or Sources frame.
-func EncodeReport(kind Kind, r Report) (Message, error) { return encodeJSON(kind, r) }
+func EncodeReport(kind Kind, r Report) (Message, error) {
+	return encodeWithFiles(kind, &r, &r.Snapshot)
+}
 
 // Report decodes a Loaded or Sources frame.
 func (f Frame) Report() (r Report, err error) {
-	err = json.Unmarshal(f.body, &r)
+	err = decodeWithFiles(f.body, &r, &r.Snapshot)
 	return r, err
 }
 
-func encodeJSON[T Order | Report](kind Kind, v T) (Message, error) {
-	var body bytes.Buffer
-	out := json.NewEncoder(&body)
+// A heading is a line of JSON. The snapshot's files follow it as they are, since
+// an OpenAPI document would take longer to decode from JSON than to load.
+type heading[T Order | Report] struct {
+	Value *T
+	Files []fileSize
+}
+
+type fileSize struct {
+	Path string
+	Size int
+}
+
+// encodeWithFiles changes v, whose field snapshot is.
+func encodeWithFiles[T Order | Report](kind Kind, v *T, snapshot **backend.Snapshot) (Message, error) {
+	h, parts := heading[T]{Value: v}, make([][]byte, 1)
+	if *snapshot != nil {
+		bare := **snapshot
+		for path, content := range bare.Files {
+			h.Files, parts = append(h.Files, fileSize{path, len(content)}), append(parts, content)
+		}
+		bare.Files, *snapshot = map[string][]byte{}, &bare
+	}
+	var line bytes.Buffer
+	out := json.NewEncoder(&line)
 	out.SetEscapeHTML(false) // schemas are served as written
-	err := out.Encode(v)
-	return begin(kind, 0, 0).end(body.Bytes()), err
+	err := out.Encode(h)
+	parts[0] = line.Bytes()
+	return begin(kind, 0, 0).end(bytes.Join(parts, nil)), err
+}
+
+func decodeWithFiles[T Order | Report](body []byte, v *T, snapshot **backend.Snapshot) error {
+	line, rest, _ := bytes.Cut(body, []byte("\n"))
+	h := heading[T]{Value: v}
+	if err := json.Unmarshal(line, &h); err != nil {
+		return err
+	}
+	for _, file := range h.Files {
+		if file.Size < 0 || file.Size > len(rest) || *snapshot == nil || (*snapshot).Files == nil {
+			return errors.New("the frame lacks a file that it lists")
+		}
+		(*snapshot).Files[file.Path], rest = bytes.Clone(rest[:file.Size]), rest[file.Size:]
+	}
+	return nil
 }

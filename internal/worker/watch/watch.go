@@ -153,7 +153,7 @@ func (w *Watcher) look(path string, old file) file {
 		return old
 	}
 	now := file{looked: true, info: info}
-	if info.Mode().IsRegular() && info.Size() <= limits.ScriptBytes {
+	if info.Mode().IsRegular() && info.Size() <= max(limits.ScriptBytes, limits.OpenAPIBytes) {
 		if data, err := os.ReadFile(path); err == nil {
 			now.sum = maphash.Bytes(w.seed, data)
 		}

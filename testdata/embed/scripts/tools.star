@@ -1,6 +1,6 @@
 load("lib/double.star", "double")
 
-mcp.allow(read=["."])
+mcp.allow(read=["."], net=["pets.example"])
 
 def in_starlark(x: int):
     """Calls Go."""
@@ -19,3 +19,4 @@ mcp.tool(wrong_argument)
 mcp.tool(note)
 
 mcp.tool(lambda: 1, name = "shown", view = "page.html")
+mcp.openapi("openapi.yaml")
