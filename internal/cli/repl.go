@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -124,6 +125,8 @@ func (p *prompt) loop(ctx context.Context) error {
 		case err != nil:
 			return inOwnWords(err)
 		case text == "" && strings.TrimSpace(line) == "":
+		case text == "" && slices.Contains([]string{"exit", "quit"}, strings.TrimSuffix(strings.TrimSpace(line), "()")):
+			return p.end(ctx, "")
 		default:
 			if text += line + "\n"; p.evaluate(ctx, text) {
 				text = ""

@@ -103,7 +103,7 @@ func TestDevInABrowser(t *testing.T) {
 	testkit.Program(t, "sh")
 	script := copyShop(t)
 	t.Chdir(filepath.Dir(script)) // so that the page names it as an author would
-	t.Log(testkit.Browser(t, "dev.test.mjs", startDev(t, nil, "shop.star", "--no-open").url, script, testkit.Binary(t), devSecret))
+	testkit.Browser(t, "dev.test.mjs", startDev(t, nil, "shop.star", "--no-open").url, script, testkit.Binary(t), devSecret)
 }
 
 func TestDevLetsInOnlyItsPage(t *testing.T) {
@@ -176,6 +176,7 @@ func TestDevWaitsForAScriptThatLoads(t *testing.T) {
 	p.event("state", `"Source":"local x = = 1"`)
 	testkit.Must(t, os.WriteFile(script, []byte(`
 mcp.every(1, function() print("tick") end)
+---@param value any
 local function echo(value) return value end
 mcp.tool(echo)
 mcp.tool(function() return misspelt end, {name = "faulty"})
@@ -186,7 +187,7 @@ mcp.tool(function() return misspelt end, {name = "faulty"})
 	end := p.call("echo", `{"value":{"end":["a\"\\\n\u00011é",1.5,true,null],"empty":{}}}`)
 	testkit.Must(t, os.WriteFile(strings.TrimSuffix(script, ".lua")+"_test.lua", []byte(end.Test), 0o600))
 	out, _ := exec.Command(testkit.Binary(t), "test", script).CombinedOutput()
-	testkit.Contains(t, end.Test+string(out), "test.equal(", "1 passed, 0 failed")
+	testkit.Contains(t, end.Test+string(out), "test.call(", "test.equal(", "1 passed, 0 failed")
 }
 
 func TestDevBoundsWhatItKeeps(t *testing.T) {

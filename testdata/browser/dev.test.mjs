@@ -36,10 +36,13 @@ await withPage(async (page) => {
     await see(new RegExp(`^${status}#${++calls} `), call);
   };
   const copy = async (what) => {
+    await page.evaluate(() => navigator.clipboard.writeText(""));
     await press(`Copy as ${what}`);
-    await see("Copied");
-    await page.getByRole("button", { name: `Copy as ${what}` }).waitFor();
-    return page.evaluate(() => navigator.clipboard.readText());
+    for (let tries = 0; tries < 1000; tries++) {
+      const text = await page.evaluate(() => navigator.clipboard.readText());
+      if (text) return text;
+    }
+    throw new Error("nothing was copied");
   };
   const tests = [];
 
@@ -139,6 +142,8 @@ await withPage(async (page) => {
   // Questions.
   await open("refund");
   await run("Waiting for you");
+  await open("stock");
+  await page.getByRole("link", { name: "refund asks you" }).click();
   await field("amount", question).fill("0");
   await press("Answer");
   await question.locator("[aria-invalid]").waitFor();
@@ -244,16 +249,9 @@ await withPage(async (page) => {
   await see("1,010", page.locator("nav"));
   await call.and(page.locator(".stale")).waitFor();
   await picture("many");
-  const drawn = await page.evaluate(() => {
-    const search = document.querySelector("nav input");
-    const start = performance.now();
-    for (const text of ["s", "sh", "she", "shel", "shelf"]) {
-      search.value = text;
-      search.dispatchEvent(new Event("input"));
-    }
-    return (performance.now() - start) / 5;
-  });
-  console.log(`a key in the search box takes ${drawn.toFixed(0)} ms with 1,000 matches`);
+  assert.ok((await page.getByRole("listbox").getByRole("option").count()) < 200);
+  await page.getByRole("option", { name: /^shelf_60 / }).scrollIntoViewIfNeeded();
+  await page.getByRole("option", { name: /^shelf_120 / }).waitFor();
   await open("shelf_999");
   await run("Done");
   await see("4 rows", call);

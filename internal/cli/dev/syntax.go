@@ -42,6 +42,9 @@ func (s syntax) literal(raw json.RawMessage) string {
 		_ = scanner.Object(func(name []byte) error {
 			return member(fmt.Sprintf(s.either("%s: ", "[%s] = "), s.quote(string(name))))
 		})
+		if s.lua && parts == nil {
+			return `json.decode("{}")` // an empty table would be sent as a list
+		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	case '[':
 		_ = scanner.Array(func() error { return member("") })

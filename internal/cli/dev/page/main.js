@@ -4,7 +4,7 @@ import { byID, fill, onChange } from "./dom.js";
 import { focusInput } from "./form.js";
 import { isLacking, overview } from "./overview.js";
 import { problemsOf } from "./problems.js";
-import { route } from "./route.js";
+import { linkTo, route } from "./route.js";
 import { sidebar } from "./sidebar.js";
 import { follow, store } from "./store.js";
 import { followTheme } from "./theme.js";
@@ -51,6 +51,14 @@ function status() {
 
 const drawStatus = onChange(() => Object.assign(byID("status"), { className: `status ${status()[0]}`, textContent: status()[1] }));
 
+/** Points to a question that is out of sight, as one of a view's calls is. */
+function drawAsking() {
+  const isInSight = byID("content").querySelector(".question");
+  const call = isInSight ? undefined : [...store.calls.values()].find(({ question }) => question);
+  byID("asking").hidden = !call;
+  if (call) Object.assign(byID("asking"), { href: linkTo(call.request, call.number), textContent: `${call.request.name} asks you` });
+}
+
 let loads = 0;
 
 function draw() {
@@ -62,6 +70,7 @@ function draw() {
   drawContent(route().key);
   content.update();
   side.update();
+  drawAsking();
 }
 
 // A timer, not a frame: a save must run the call again while the editor hides this tab.

@@ -7,6 +7,11 @@ import { linkTo, route } from "./route.js";
 import { statusOf, store } from "./store.js";
 import { clock, duration } from "./words.js";
 
+/** More rows are drawn as the list is scrolled, so a key costs the same with any number of tools. */
+const rowsAtOnce = 80;
+
+/** @typedef {() => HTMLElement} Row */
+
 const groups = { tool: "Tools", resource: "Resources", prompt: "Prompts" };
 
 /** @type {(href: string, ...children: HTMLElement[]) => HTMLAnchorElement} */
@@ -15,7 +20,7 @@ const row = (href, ...children) => h("a", { href, id: newID(), role: "option", t
 /** @type {(words: string[], text: string) => boolean} */
 const hasAll = (words, text) => words.every((word) => text.toLowerCase().includes(word));
 
-/** @type {(items: Item[], words: string[]) => HTMLElement[]} */
+/** @type {(items: Item[], words: string[]) => Row[]} */
 function itemRows(items, words) {
   /** @param {Item} item */
   const rank = ({ name }) => (name.toLowerCase() === words.join(" ") ? 0 : hasAll(words, name) ? 1 : 2);
@@ -23,19 +28,19 @@ function itemRows(items, words) {
   return [...new Set(found.map((item) => item.kind))].flatMap((kind) => {
     const members = found.filter((item) => item.kind === kind);
     return [
-      h("h2", { role: "presentation" }, groups[kind], h("span", {}, members.length.toLocaleString("en"))),
-      ...members.map((item) => row(linkTo(item), h("span", "name", item.name), h("span", "about", item.description?.slice(0, 120)))),
+      () => h("h2", { role: "presentation" }, groups[kind], h("span", {}, members.length.toLocaleString("en"))),
+      ...members.map((item) => () => row(linkTo(item), h("span", "name", item.name), h("span", "about", item.description?.slice(0, 120)))),
     ];
   });
 }
 
-/** @type {(calls: Call[], words: string[]) => HTMLElement[]} */
+/** @type {(calls: Call[], words: string[]) => Row[]} */
 const callRows = (calls, words) => calls.toReversed().flatMap((call) => {
   const { request, ending } = call;
   const given = Object.entries(request.arguments).map(([name, value]) => `${name}=${asText(value).slice(0, 80)}`).join(" ");
   if (!hasAll(words, `${request.name} ${given} ${statusOf(call)}`)) return [];
   const facts = [clock(call.at), ending && duration(ending.milliseconds), statusOf(call) !== "done" && statusOf(call), request.byView && "by a view"];
-  return row(linkTo(request, call.number), h("span", `name status ${statusOf(call)}`, request.name),
+  return () => row(linkTo(request, call.number), h("span", `name status ${statusOf(call)}`, request.name),
     h("span", "about", facts.filter(Boolean).join(" · ")), h("span", "about", given));
 });
 
@@ -47,6 +52,8 @@ export function sidebar(chosen) {
   let showsHistory = false;
   /** @type {HTMLAnchorElement[]} */
   let rows = [];
+  /** @type {Row[]} */
+  let found = [];
   let active = -1;
 
   /** @param {number} index */
@@ -62,24 +69,33 @@ export function sidebar(chosen) {
     list.querySelector("[aria-selected]")?.removeAttribute("aria-selected");
     rows.find((link) => link.getAttribute("href") === hash)?.setAttribute("aria-selected", "true");
   };
-  const draw = () => {
-    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-    const found = showsHistory ? callRows([...store.calls.values()], words) : itemRows(store.state?.items ?? [], words);
-    const nothing = words.length > 0 ? "Nothing matches." : showsHistory ? "No calls yet." : "Nothing is declared yet.";
-    fill(list, found.length > 0 ? found : h("p", "empty", nothing));
-    [rows, active] = [[...list.querySelectorAll("a")], -1];
+  const drawMore = (wanted = rowsAtOnce) => {
+    list.append(...found.splice(0, wanted).map((make) => make()));
+    rows = [...list.querySelectorAll("a")];
     mark();
   };
+  /** @param {number} [wanted] how many rows */
+  const draw = (wanted) => {
+    const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+    const nothing = words.length > 0 ? "Nothing matches." : showsHistory ? "No calls yet." : "Nothing is declared yet.";
+    found = showsHistory ? callRows([...store.calls.values()], words) : itemRows(store.state?.items ?? [], words);
+    fill(list, found.length === 0 && h("p", "empty", nothing));
+    active = -1;
+    drawMore(wanted);
+  };
+  list.onscroll = () => found.length > 0 && list.scrollHeight - list.scrollTop < 2 * list.clientHeight && drawMore();
   const bar = tabs(["Server", "History"], (name) => {
     showsHistory = name === "History";
     search.value = "";
     draw();
+    list.scrollTop = 0;
   });
   bar.select("Server");
 
   search.oninput = () => {
     draw();
     activate(0);
+    list.scrollTop = 0;
   };
   search.onkeydown = (event) => {
     if (event.key === "ArrowDown" || event.key === "ArrowUp") activate(active + (event.key === "ArrowDown" ? 1 : -1));
@@ -89,7 +105,7 @@ export function sidebar(chosen) {
   };
   list.onclick = ({ target, detail }) => void (/** @type {Element} */ (target).closest("a") && setTimeout(chosen, 0, detail === 0));
 
-  const [drawOnNews, markOnMove] = [onChange(draw), onChange(mark)];
+  const [drawOnNews, markOnMove] = [onChange(() => draw(Math.max(list.childElementCount, rowsAtOnce))), onChange(mark)];
   return {
     elements: [bar.element, h("div", "search", search, h("kbd", {}, "/")), list],
     focus: () => (search.focus(), search.select()),
