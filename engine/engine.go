@@ -68,7 +68,7 @@ func (e *Engine) Load(ctx context.Context) error {
 	}
 	if e.config.Strict {
 		failures = append(failures, e.check(served)...)
-	} else if e.config.Advise && len(failures) == 0 {
+	} else if backend.UseOf(&e.config) == backend.ForDev && len(failures) == 0 {
 		for _, flaw := range e.check(served) {
 			e.catalog.Scripts[0].Warnings = append(e.catalog.Scripts[0].Warnings, asWarning(flaw))
 		}
@@ -164,7 +164,7 @@ func (e *Engine) runTopLevel(ctx context.Context, language *script.Language, s *
 		}
 	}()
 	return language.Load(c, file, script.Environment{
-		Modules: e.modules, Interactive: e.config.Interactive,
+		Modules: e.modules, Interactive: backend.UseOf(&e.config) == backend.ForRepl,
 		Open: func(from script.File, name string) (script.File, error) {
 			return e.sources.openLibrary(s.Grants, from, name)
 		},

@@ -91,7 +91,7 @@ func (e *Engine) explain(c *builtin.Call, err error) backend.Outcome {
 	}
 	if e.config.Testing || req.Method == backend.RunTimer { // their reports show the message
 		message += traceback
-	} else if e.config.Attended {
+	} else if use := backend.UseOf(&e.config); use == backend.ForCall || use == backend.ForDev {
 		c.Write(strings.TrimPrefix(traceback, "\n"))
 	} else {
 		c.Write("error: " + message + traceback + "\n")

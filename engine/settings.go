@@ -76,7 +76,7 @@ var errStandIn = errors.New("a setting has no value")
 // each one is refused. Mistakes in declarations and in options' names still count.
 func (e *Engine) standIns(s *builtin.Script) func(*builtin.Func, builtin.Args) value.Value {
 	return func(f *builtin.Func, args builtin.Args) value.Value {
-		if registry.Of(s).Lacking == nil && !e.config.ListOnly || f.Phase == builtin.DuringCall {
+		if registry.Of(s).Lacking == nil && backend.UseOf(&e.config) != backend.ForCompletion || f.Phase == builtin.DuringCall {
 			return nil
 		}
 		for _, name := range []string{"tool", "resource", "prompt", "server", "setting", "every"} {

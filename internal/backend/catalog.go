@@ -21,14 +21,6 @@ type Config struct {
 	// Strict also fails the load for what would only fail in a call, such as an
 	// undefined global in Lua.
 	Strict bool
-	// Advise makes warnings of what Strict would fail the load for.
-	Advise bool
-	// Attended means that a person sees each failure, so stderr gets only its traceback.
-	Attended bool
-	// Interactive serves Evaluate and CompleteName, in the globals of the one script.
-	Interactive bool
-	// ListOnly carries on past a builtin that fails while loading. Nothing may be run then.
-	ListOnly bool
 	// Testing loads test files: they get the test module, and their test_
 	// functions are the catalog's tools.
 	Testing bool
@@ -38,6 +30,8 @@ type Config struct {
 	LoadTimeout time.Duration
 	// Snapshot, when set, is loaded in place of what is on disk now.
 	Snapshot *Snapshot
+
+	use Use
 }
 
 // A Snapshot is the source of one load, which can be loaded again after the

@@ -93,7 +93,7 @@ func (a *app) call(ctx context.Context, flags *callFlags, path, name string, giv
 	if err != nil {
 		return err
 	}
-	flags.config.Attended = true
+	backend.SetUse(&flags.config, backend.ForCall)
 	t, err := a.open(ctx, flags.scriptFlags, []string{path}, host.options())
 	if err != nil {
 		return err

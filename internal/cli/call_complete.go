@@ -42,7 +42,8 @@ func (f *callFlags) completeCall(cmd *cobra.Command, args []string, typed string
 // Pressing Tab is no consent to run a script, so it gets no grant at all.
 func (f *callFlags) declaredBy(ctx context.Context, path string) *backend.Catalog {
 	config := f.configFor([]string{path})
-	config.ListOnly, config.Sandbox, config.Grants = true, true, backend.Grants{}
+	config.Sandbox, config.Grants = true, backend.Grants{}
+	backend.SetUse(&config, backend.ForCompletion)
 	scripts, err := worker.Start(ctx, config, worker.Options{Timeout: limits.CompletionWait, Stderr: io.Discard})
 	if err != nil {
 		return &backend.Catalog{}

@@ -103,7 +103,8 @@ func (a *app) runFor(ctx context.Context, page *dev.Server, flags *scriptFlags, 
 	stderr := logqueue.New(io.MultiWriter(page.Output(), a.stderr))
 	defer stderr.Flush()
 	scheduler := timers.New(stderr)
-	flags.watch, flags.config.Attended, flags.config.Advise = true, true, true
+	flags.watch = true
+	backend.SetUse(&flags.config, backend.ForDev)
 	options := a.workerOptions(flags)
 	options.Stderr, options.Saved = stderr, page.Reloaded
 	options.Loaded = func(catalog *backend.Catalog) {

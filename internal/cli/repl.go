@@ -96,7 +96,8 @@ func (a *app) repl(ctx context.Context, flags *scriptFlags, path string) error {
 		p.prompter = &console.Prompter{In: p.piped, Out: os.Stderr, Style: console.StyleFor(os.Stderr)}
 	}
 	var loads atomic.Int32
-	flags.config.Interactive, flags.watch = true, p.editor != nil && flags.config.Snapshot == nil
+	backend.SetUse(&flags.config, backend.ForRepl)
+	flags.watch = p.editor != nil && flags.config.Snapshot == nil
 	flags.loaded = func(*backend.Catalog) {
 		if loads.Add(1) > 1 {
 			a.say("the variables that you have set here are gone")

@@ -176,7 +176,7 @@ func TestDevWaitsForAScriptThatLoads(t *testing.T) {
 	p.event("state", `"Source":"local x = = 1"`)
 	testkit.Must(t, os.WriteFile(script, []byte(`
 mcp.every(1, function() print("tick") end)
----@param value any
+---@param value table<string, any>
 local function echo(value) return value end
 mcp.tool(echo)
 mcp.tool(function() return misspelt end, {name = "faulty"})

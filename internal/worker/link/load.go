@@ -12,6 +12,7 @@ import (
 // An Order is the server's first frame.
 type Order struct {
 	Config    backend.Config
+	Use       backend.Use // of Config, in which JSON does not see it
 	MaxMemory int64
 	Streams   []string // see grant.Streams
 	Shared    sharedmem.Address
@@ -26,11 +27,15 @@ type Report struct {
 }
 
 // EncodeOrder encodes a Load frame.
-func EncodeOrder(o Order) (Message, error) { return encodeWithFiles(Load, &o, &o.Config.Snapshot) }
+func EncodeOrder(o Order) (Message, error) {
+	o.Use = backend.UseOf(&o.Config)
+	return encodeWithFiles(Load, &o, &o.Config.Snapshot)
+}
 
 // Order decodes a Load frame.
 func (f Frame) Order() (o Order, err error) {
 	err = decodeWithFiles(f.body, &o, &o.Config.Snapshot)
+	backend.SetUse(&o.Config, o.Use)
 	return o, err
 }
 
