@@ -83,7 +83,7 @@ def report():
 
 @mcp.tool
 def echo(value):
-    """<img src=x onerror="document.title='run'"> stays text."""
+    """Repeat a value, even <img src=x>."""
     print(value)
     return value
 

@@ -29,7 +29,7 @@ function itemRows(items, words) {
     const members = found.filter((item) => item.kind === kind);
     return [
       () => h("h2", { role: "presentation" }, groups[kind], h("span", {}, members.length.toLocaleString("en"))),
-      ...members.map((item) => () => row(linkTo(item), h("span", "name", item.name), h("span", "about", item.description?.slice(0, 120)))),
+      ...members.map((item) => () => row(linkTo(item), h("span", "name", item.name), h("span", "about", item.description?.split("\n\n")[0].slice(0, 120)))),
     ];
   });
 }
