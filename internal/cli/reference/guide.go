@@ -12,48 +12,82 @@ import (
 var guide string
 
 // Guide returns the whole API in little space, for a person or a model that is
-// to write a script: every signature, and a doc only where one says too little.
+// to write a script: every signature, and a note only where one says too little.
 func (api API) Guide() string {
 	var b strings.Builder
-	b.WriteString(guide + "\n## Builtins\n\n" + notation + " Names joined by / share a signature.\n")
+	b.WriteString(guide + "\n## Builtins\n\n`name=` is optional. Names joined by / share a signature.\n")
+	printed := printedOptions{}
 	for _, s := range api.sections() {
-		if s.isType && len(s.members) > 0 {
-			b.WriteString("- " + s.name + " has " + signatures(s, s.members) + "\n")
-		} else if !s.isType {
-			b.WriteString("\n### " + s.title() + "\n" + oneLine(s.doc) + "\n")
-			if plain := slices.DeleteFunc(slices.Clone(s.members), needsDoc); len(plain) > 0 {
-				b.WriteString("- " + signatures(s, plain) + "\n")
+		switch {
+		case !s.isType:
+			b.WriteString("\n**" + s.title() + "**: " + sentences(s.doc)[0] + "\n")
+			plain := slices.DeleteFunc(slices.Clone(s.members), func(m member) bool { return note(m) != "" })
+			if len(plain) > 0 {
+				b.WriteString("- " + signatures(s, plain, printed) + "\n")
 			}
-		}
-		for _, m := range s.members {
-			if needsDoc(m) && !s.isType {
-				b.WriteString("- " + signatures(s, []member{m}) + " " + oneLine(m.doc) + callbackNotes(m) + "\n")
-			} else if notes := callbackNotes(m); notes != "" {
-				b.WriteString("  - In `." + m.name + "`," + notes + "\n")
+			for _, group := range sameNotes(s.members) {
+				b.WriteString("- " + signatures(s, group, printed) + note(group[0]) + "\n")
+			}
+		case len(s.members) > 0:
+			b.WriteString("- " + s.name + " has " + signatures(s, s.members, printed) + "\n")
+			for _, group := range sameNotes(s.members) {
+				if !printed.repeats(group[0]) {
+					b.WriteString("  - `." + group[0].name + "`" + note(group[0]) + "\n")
+				}
 			}
 		}
 	}
 	return b.String()
 }
 
-// needsDoc reports whether m's signature hides what a caller must know: the
-// keys of its result, when it calls a function, or whatever a test builtin does.
-func needsDoc(m member) bool {
-	return m.fn != nil && (m.owner == "test" || m.owner == "" || strings.Contains(m.typ, "dict") || callbackNotes(m) != "")
-}
-
-// callbackNotes explains those of m's arguments that are functions.
-func callbackNotes(m member) (text string) {
+// note returns what m's signature hides from a caller: the keys of the dict
+// that it returns, and what it passes to a function that it is given.
+func note(m member) (text string) {
+	if m.fn == nil {
+		return ""
+	}
+	if m.owner == "" {
+		return " " + sentences(m.doc)[0]
+	}
+	for _, sentence := range sentences(m.doc) {
+		// Docs write a key in quotes or in backticks.
+		if strings.Contains(m.typ, "dict") && strings.ContainsAny(sentence, "\"`") {
+			text += " " + sentence
+		}
+	}
 	for _, p := range m.params() {
-		if strings.Contains(p.Type, "function") && m.owner != "" {
-			text += " `" + p.Name + "`: " + strings.TrimSuffix(oneLine(p.Doc), ".") + "."
+		if strings.Contains(p.Type, "function") {
+			text += " `" + p.Name + "`: " + sentences(p.Doc)[0]
 		}
 	}
 	return text
 }
 
+// sameNotes groups the members that have a note, with neighbours that share one together.
+func sameNotes(members []member) (groups [][]member) {
+	for i, m := range members {
+		switch {
+		case note(m) == "":
+		case i > 0 && note(m) == note(members[i-1]):
+			groups[len(groups)-1] = append(groups[len(groups)-1], m)
+		default:
+			groups = append(groups, []member{m})
+		}
+	}
+	return groups
+}
+
+// sentences splits a doc, and ends each part with a full stop.
+func sentences(doc string) []string {
+	parts := strings.Split(strings.TrimSuffix(oneLine(doc), "."), ". ")
+	for i := range parts {
+		parts[i] += "."
+	}
+	return parts
+}
+
 // signatures lists members on one line. Neighbours with one signature share it.
-func signatures(s section, members []member) string {
+func signatures(s section, members []member, printed printedOptions) string {
 	var b strings.Builder
 	for i, m := range members {
 		name := m.fullName()
@@ -62,14 +96,47 @@ func signatures(s section, members []member) string {
 		}
 		switch {
 		case i == len(members)-1:
-			b.WriteString("`" + m.signature(name) + "`")
+			b.WriteString("`" + printed.shorten(m, name) + "`")
 		case m.signature("") == members[i+1].signature(""):
 			b.WriteString("`" + name + "` / ")
 		default:
-			b.WriteString("`" + m.signature(name) + "`, ")
+			b.WriteString("`" + printed.shorten(m, name) + "`, ")
 		}
 	}
 	return b.String()
+}
+
+// printedOptions holds the long lists of options that the guide has printed,
+// each with the function that had it first.
+type printedOptions map[string]string
+
+// shorten returns m's signature, with "options of f" in place of a list that f has shown.
+func (printed printedOptions) shorten(m member, name string) string {
+	const worthSharing = 8
+	signature, list := m.signature(name), options(m)
+	if printed.repeats(m) {
+		return strings.Replace(signature, list, "options of "+printed[list], 1)
+	}
+	if strings.Count(list, "=") >= worthSharing {
+		printed[list] = m.fullName()
+	}
+	return signature
+}
+
+func (printed printedOptions) repeats(m member) bool {
+	first, ok := printed[options(m)]
+	return ok && first != m.fullName()
+}
+
+// options returns m's optional parameters as its signature writes them.
+func options(m member) string {
+	var list []string
+	for _, p := range m.params() {
+		if p.Optional && !p.Rest {
+			list = append(list, p.Name+"="+defaultOf(p))
+		}
+	}
+	return strings.Join(list, ", ")
 }
 
 const notation = "Signatures are in Starlark's notation: `name=` marks an optional argument. " +

@@ -160,7 +160,7 @@ func TestGuideHasEverySignature(t *testing.T) {
 		}
 	}
 	wantAll(t, guide, "`http.get` / `http.post`", `Returns "action"`)
-	if len(guide) > 24<<10 {
+	if len(guide) > 24_000 {
 		t.Errorf("the guide has %d bytes, which is no longer compact", len(guide))
 	}
 }
