@@ -42,7 +42,7 @@ It reloads on each save, and keeps a history of calls.
 The URL goes to stdout. It works only on this machine, and holds a secret:
 whoever has it can run your tools.`,
 		Example: `  mcpscript dev tools.star
-  mcpscript dev . --env-file .env --port 7777 --no-open`,
+  mcpscript dev . --port 7777 --no-open`,
 	}
 	flags := &devFlags{scriptFlags: addScriptFlags(cmd)}
 	cmd.Flags().Uint16Var(&flags.port, "port", 0, "listen on this `port`; by default a free one")

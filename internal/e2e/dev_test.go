@@ -223,3 +223,11 @@ func TestDevGivesABrowserAnAddressThatWorksOnce(t *testing.T) {
 		t.Errorf("its second use got %s", second.Status)
 	}
 }
+
+func TestDevKeepsAToolFromViewsIfItSaysSo(t *testing.T) {
+	p := startDev(t, nil, testkit.WriteFile(t, "tools.star", `mcp.tool(lambda: "ran", name = "own", meta = {"ui": {"visibility": ["model"]}})`), "--no-open")
+	p.event("state", `"ready":true`)
+	body, _ := io.ReadAll(p.send("POST", p.url+"call", `{"kind":"tool","name":"own","arguments":{},"byView":true}`).Body)
+	testkit.Contains(t, string(body), `a view may not call "own"`)
+	testkit.Contains(t, string(p.call("own", `{}`).Result), "ran")
+}
