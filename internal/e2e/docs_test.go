@@ -94,13 +94,15 @@ func shell(t *testing.T, dir, command string) string {
 	return string(out)
 }
 
-// A link leads to a file, to a heading in it, and to the limit that its text names.
+// A link leads to a file, and to a heading in it. A link to a limit has the
+// limit's value as its text and its name as its title: [1 s](limits.md "StopWait").
 func TestLinksInTheDocs(t *testing.T) {
-	links := regexp.MustCompile(`\[([^\[\]]+)\]\(([\w./-]*)(?:#([\w-]+))?\)`)
-	limitName := regexp.MustCompile(`^[A-Z]\w*[A-Z]\w*$`)
+	links := regexp.MustCompile(`\[([^\[\]]+)\]\(([\w./-]*)(?:#([\w-]+))?(?: "(\w+)")?\)`)
+	constantName := regexp.MustCompile(`^[A-Z]\w*[A-Z]\w*$`)
+	values := limitValues(t)
 	forEachPage(t, func(t *testing.T, path, text string) {
 		for _, link := range links.FindAllStringSubmatch(text, -1) {
-			label, file, anchor := link[1], cmp.Or(link[2], filepath.Base(path)), link[3]
+			label, file, anchor, limit := link[1], cmp.Or(link[2], filepath.Base(path)), link[3], link[4]
 			target := filepath.Join(filepath.Dir(path), file)
 			_, err := os.Stat(target)
 			switch {
@@ -108,11 +110,23 @@ func TestLinksInTheDocs(t *testing.T) {
 				t.Errorf("%s: no such file", link[0])
 			case anchor != "" && !slices.Contains(anchors(readPage(t, target)), anchor):
 				t.Errorf("%s: no such heading", link[0])
-			case file == "limits.md" && limitName.MatchString(label) && !strings.Contains(readPage(t, target), "| "+label+" |"):
-				t.Errorf("%s: no such limit", link[0])
+			case limit != "" && values[limit] != label:
+				t.Errorf("%s: docs/limits.md gives %s the value %q", link[0], limit, values[limit])
+			case filepath.Base(file) == "limits.md" && constantName.MatchString(label):
+				t.Errorf("%s: write the value, as in [%s](%s %q)", link[0], values[label], file, label)
 			}
 		}
 	})
+}
+
+// limitValues returns each limit as docs/limits.md writes it, by its name.
+func limitValues(t *testing.T) map[string]string {
+	values := map[string]string{}
+	page := readPage(t, filepath.Join(testkit.Root(), "docs", "limits.md"))
+	for _, row := range regexp.MustCompile("(?m)^\\| ([^|]+) \\| .* \\| `(\\w+)` \\|$").FindAllStringSubmatch(page, -1) {
+		values[row[2]] = row[1]
+	}
+	return values
 }
 
 // anchors returns the names that GitHub gives a page's headings.

@@ -11,6 +11,7 @@ import (
 	"go/types"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -23,12 +24,46 @@ const pageHeader = `# Limits
 
 <!-- Generated from the constants in internal/limits: go test ./internal/limits -update -->
 
-Every size, depth, count and time that mcpscript enforces. Those that a flag changes come first, and the rest are
-fixed. The other pages refer to a limit by its name, which is that of a constant in the source.
-
-| Limit | Default | Flag | Meaning |
-|---|---|---|---|
+Every size, depth, count and time that mcpscript enforces. Only those in the first table can be changed. The last column
+names the constant in the source.
 `
+
+const (
+	withFlag    = "Set by a flag"
+	otherLimits = "Other"
+)
+
+type section struct{ heading, files string }
+
+// sections orders the page, and says which files' constants go under each heading.
+var sections = []section{
+	{withFlag, ""},
+	{"Values and scripts", "values fields secrets"},
+	{"Starlark", "starlark starlark_source python"},
+	{"Lua", "lua"},
+	{"Files, programs and requests", "system apis background"},
+	{"Formats", "data files"},
+	{"Databases", "database"},
+	{"OpenAPI and other servers", "elsewhere client"},
+	{"The protocol", "protocol"},
+	{"Tasks", "tasks"},
+	{"Serving over HTTP", "http callers"},
+	{"Workers", "worker"},
+	{"Commands", "dev testing install bundle"},
+	{otherLimits, ""},
+}
+
+func headingOf(file, row string) string {
+	if strings.Contains(row, " Flag: ") {
+		return withFlag
+	}
+	for _, s := range sections {
+		if slices.Contains(strings.Fields(s.files), strings.TrimSuffix(file, ".go")) {
+			return s.heading
+		}
+	}
+	return otherLimits
+}
 
 func TestLimitsPage(t *testing.T) {
 	const path = "../../docs/limits.md"
@@ -51,7 +86,7 @@ func page(t *testing.T) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var rows []string
+	rows := map[string]string{}
 	for _, file := range files {
 		for _, decl := range file.Decls {
 			group, ok := decl.(*ast.GenDecl)
@@ -66,21 +101,20 @@ func page(t *testing.T) string {
 				}
 				for _, name := range spec.Names {
 					if name.IsExported() {
-						rows = append(rows, row(t, pkg.Scope().Lookup(name.Name).(*types.Const), doc.Text()))
+						line := row(t, pkg.Scope().Lookup(name.Name).(*types.Const), doc.Text())
+						rows[headingOf(fset.File(file.Pos()).Name(), line)] += line
 					}
 				}
 			}
 		}
 	}
-	var withFlag, fixed string
-	for _, row := range rows {
-		if strings.Contains(row, "| `--") {
-			withFlag += row
-		} else {
-			fixed += row
+	text := pageHeader
+	for _, s := range sections {
+		if rows[s.heading] != "" {
+			text += "\n## " + s.heading + "\n\n| Limit | Meaning | Name |\n|--:|---|---|\n" + rows[s.heading]
 		}
 	}
-	return pageHeader + withFlag + fixed
+	return text
 }
 
 func parsePackage(t *testing.T, fset *token.FileSet) (files []*ast.File) {
@@ -106,10 +140,10 @@ func row(t *testing.T, c *types.Const, doc string) string {
 	}
 	meaning, option, hasFlag := strings.Cut(meaning, " Flag: ")
 	if hasFlag {
-		option = "`" + strings.TrimSuffix(option, ".") + "`"
+		meaning += " Flag: `" + strings.TrimSuffix(option, ".") + "`."
 	}
 	meaning = strings.ReplaceAll(strings.ToUpper(meaning[:1])+meaning[1:], "|", `\|`)
-	return fmt.Sprintf("| %s | %s | %s | %s |\n", c.Name(), amount(c), option, meaning)
+	return fmt.Sprintf("| %s | %s | `%s` |\n", amount(c), meaning, c.Name())
 }
 
 type unit struct {
@@ -128,7 +162,7 @@ func amount(c *types.Const) string {
 	case c.Type().String() == "time.Duration":
 		units = []unit{{int64(time.Hour), " h"}, {int64(time.Minute), " min"}, {1e9, " s"}, {1e6, " ms"}, {1e3, " µs"}, {1, " ns"}}
 	case strings.HasSuffix(c.Name(), "Bytes"):
-		units = []unit{{1 << 30, " GiB"}, {1 << 20, " MiB"}, {1e6, " MB"}, {1 << 10, " KiB"}, {1, " bytes"}}
+		units = []unit{{1 << 30, " GiB"}, {1 << 20, " MiB"}, {1e6, " MB"}, {1 << 10, " KiB"}, {1e3, " KB"}, {1, " bytes"}}
 	}
 	for n%units[0].size != 0 {
 		units = units[1:]
