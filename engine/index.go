@@ -36,7 +36,7 @@ func (x *index) add(catalog *backend.Catalog, s *builtin.Script, declared *regis
 	claim := func(k key, e entry) {
 		if first, taken := x.entries[k]; taken {
 			failures = append(failures, &builtin.Error{At: e.at, Message: fmt.Sprintf(
-				"the %s %q is declared twice; the first is at %s\nrename one of them", noun(k.method), k.name, first.at)})
+				"the %s %q is declared twice; the first is at %s\nrename one of them", k.method.Noun(), k.name, first.at)})
 			return
 		}
 		x.entries[k] = e
@@ -80,18 +80,4 @@ func (x *index) find(req *backend.Request) (entry, bool) {
 		}
 	}
 	return e, ok
-}
-
-func noun(method backend.Method) string {
-	switch method {
-	case backend.CallTool:
-		return "tool"
-	case backend.GetPrompt, backend.CompletePrompt:
-		return "prompt"
-	case backend.RunTimer:
-		return "timer"
-	case backend.ListResources:
-		return "list of"
-	}
-	return "resource"
 }

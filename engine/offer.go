@@ -123,7 +123,7 @@ func unclaimed[T any](o *offer, clashes *[]error, items []T, identify func(T) (k
 		first, taken := o.index.entries[k]
 		if taken {
 			*clashes = append(*clashes, &builtin.Error{At: at, Message: fmt.Sprintf(
-				"the mounted %s %q is also declared at %s\nleave it out with exclude, or give the mount a prefix", noun(k.method), k.name, first.at)})
+				"the mounted %s %q is also declared at %s\nleave it out with exclude, or give the mount a prefix", k.method.Noun(), k.name, first.at)})
 		}
 		return taken
 	})

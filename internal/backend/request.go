@@ -22,6 +22,21 @@ const (
 	CompleteName                   // likewise
 )
 
+// Noun goes before a Request's Name in a message.
+func (m Method) Noun() string {
+	switch m {
+	case CallTool:
+		return "tool"
+	case GetPrompt, CompletePrompt:
+		return "prompt"
+	case RunTimer:
+		return "timer"
+	case ListResources:
+		return "list of"
+	}
+	return "resource"
+}
+
 // A Request runs one function of a script. Its byte slices are checked JSON
 // objects, or empty when the client sent none.
 type Request struct {

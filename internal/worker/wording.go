@@ -70,13 +70,14 @@ func tookOver(why purpose, catalog *backend.Catalog) []string {
 }
 
 func (c *supervisedCall) subject() string {
-	if c.method == backend.Evaluate || c.method == backend.CompleteName {
+	kind := c.method.Noun()
+	switch c.method {
+	case backend.Evaluate, backend.CompleteName:
 		return "the input"
+	case backend.CompletePrompt, backend.CompleteResource:
+		kind = "completion for"
+	default:
 	}
-	kind := [...]string{
-		backend.CallTool: "tool", backend.ReadResource: "resource", backend.GetPrompt: "prompt",
-		backend.CompletePrompt: "completion for", backend.CompleteResource: "completion for", backend.RunTimer: "timer",
-	}[c.method]
 	return fmt.Sprintf("%s %.200q", kind, c.name)
 }
 
