@@ -89,13 +89,13 @@ func (f *bundleFlags) sortOut(paths []string) (scripts []string, err error) {
 }
 
 func (a *app) bundle(cmd *cobra.Command, flags *bundleFlags, paths []string) error {
-	runtimes, omitted, err := bundle.ReadRuntimes(flags.runtimes)
+	runtimes, omitted, err := bundle.ReadRuntimes(expandPaths(flags.runtimes))
 	if err != nil {
 		return err
 	}
 	// The data is read first, since loading may change it.
 	data := &bundle.Data{EnvFile: cmd.Flags().Lookup("env-file").Value.String()}
-	for _, path := range flags.includes {
+	for _, path := range expandPaths(flags.includes) {
 		if err := data.Include(path); err != nil {
 			return err
 		}

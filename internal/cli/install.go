@@ -69,6 +69,9 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if err != nil {
 		return err
 	}
+	if strings.Contains(filepath.ToSlash(server.Command), "/_npx/") {
+		a.say("warning: the host will run this mcpscript from npx's cache, which npm may clear\nto keep one, use npm install --global, and run this again without npx")
+	}
 	result.Diff = secretsOf(catalog.Settings).Mask(result.Diff)
 	summary := "added %q to %s"
 	if !result.Changed {

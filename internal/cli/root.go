@@ -111,7 +111,9 @@ func unknownCommand(root *cobra.Command, args []string) error {
 	}
 	var names []string
 	for _, cmd := range root.Commands() {
-		names = append(names, cmd.Name())
+		if !cmd.Hidden {
+			names = append(names, cmd.Name())
+		}
 	}
 	return usagef("unknown command %q%s", args[0], suggest.Hint(args[0], names))
 }

@@ -136,13 +136,18 @@ func TestBundleDataSurvivesAnUpgrade(t *testing.T) {
 mcp.allow(write=["data"])
 kept = store.open("data/kept.db")
 mcp.tool(lambda: [kept.set("k", "stored"), fs.write("data/edited", "mine"), fs.write("data/made", "mine"), fs.remove("data/removed")], name="change")
+def text_of(path):
+    try:
+        return fs.read(path)
+    except Exception:
+        return "-"
 def show():
-    return " ".join([kept.get("k")] + [fs.read("data/" + name) if fs.exists("data/" + name) else "-" for name in ["plain", "edited", "made", "removed", "dropped", "added"]])
+    return " ".join([kept.get("k")] + [text_of("data/" + name) for name in ["plain", "edited", "made", "removed", "dropped", "added"]])
 mcp.tool(show)
 `
 	p := newProject(t, map[string]string{
 		"notes.star": script, "old.star": "mcp.tool(lambda: 1, name='old')",
-		"data/plain": "1", "data/edited": "1", "data/removed": "1", "data/dropped": "1",
+		"data/plain": "1", "data/edited": "1", "data/removed": "1", "data/dropped": "1", "data/added/once a folder": "1",
 	})
 	p.bundle(true, ".", "--include", "data")
 	s := p.serve()
@@ -152,6 +157,7 @@ mcp.tool(show)
 	wantToolText(t, s.Call("show", "{}"), "stored 1 mine mine - 1 -")
 	s.Close()
 
+	testkit.Must(t, os.RemoveAll(filepath.Join(p.dir, "data", "added")))
 	// A library from outside must not move the folder of the data.
 	p.write(map[string]string{
 		"notes.star": "mcp.allow(read=['../lib'])\nload('../lib/x.star', 'x')" + script, "../lib/x.star": "x = 1",

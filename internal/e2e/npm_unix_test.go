@@ -62,7 +62,14 @@ func TestTheNpmPackages(t *testing.T) {
 		})
 	}
 
-	testkit.Must(t, os.RemoveAll(filepath.Join(dir, "node_modules", "@mcpscript")))
-	out, _ := command(launcher).CombinedOutput()
+	cached := filepath.Join(cache, "_npx", "node_modules")
+	testkit.Must(t, os.MkdirAll(filepath.Dir(cached), 0o755))
+	testkit.Must(t, os.Rename(filepath.Join(dir, "node_modules"), cached))
+	launcher = filepath.Join(cached, ".bin", "mcpscript")
+	out, _ := command(launcher, "install", "tools.star", "--host", "cursor", "--config", "mcp.json", "--dry-run").CombinedOutput()
+	testkit.Contains(t, string(out), "npx's cache, which npm may clear")
+
+	testkit.Must(t, os.RemoveAll(filepath.Join(cached, "@mcpscript")))
+	out, _ = command(launcher).CombinedOutput()
 	testkit.Contains(t, string(out), "is not installed", "@1.2.3")
 }

@@ -71,6 +71,9 @@ func (h *Home) update(from, top string, now index) error {
 		if file.IsData && old == file || isAsPacked(path, file) && old.Executable == file.Executable {
 			continue
 		}
+		if info, err := os.Lstat(path); err == nil && info.IsDir() {
+			_ = os.Remove(path) // the last version's folder, unless the server has put something in it
+		}
 		if _, err := os.Lstat(path); file.IsData && (wasPacked || err == nil) && !isAsPacked(path, old) && !isAsPacked(path, file) {
 			h.Kept = append(h.Kept, path)
 			continue
