@@ -9,7 +9,7 @@ import (
 
 func tuneInput(in io.Reader) io.Reader {
 	if in == io.Reader(os.Stdin) && rawpipe.Stdin() != nil {
-		return rawpipe.Reader(rawpipe.Stdin())
+		return rawpipe.Stdin()
 	}
 	return in
 }
@@ -18,7 +18,7 @@ func tuneOutput(out io.Writer, gone func()) io.Writer {
 	if out == io.Writer(os.Stdout) {
 		watchStdout(gone)
 		if own := rawpipe.Stdout(); own != nil {
-			return rawpipe.Writer(own)
+			return own
 		}
 	}
 	return out

@@ -2,7 +2,6 @@ package rawpipe
 
 import (
 	"io"
-	"math"
 	"os"
 	"sync/atomic"
 	"syscall"
@@ -21,18 +20,16 @@ const (
 // Reader returns a faster way for one goroutine to read in, if that is a
 // non-blocking file, and otherwise in itself.
 func Reader(in io.Reader) io.Reader {
-	if file, ok := in.(*os.File); ok {
-		if p := newPipe(file, unix.SYS_READ); p != nil {
-			return p
-		}
+	if file, ok := in.(*os.File); ok && isNonBlocking(file) {
+		return newPipe(file, unix.SYS_READ)
 	}
 	return in
 }
 
 // Writer is Reader for writing.
 func Writer(file *os.File) io.Writer {
-	if p := newPipe(file, unix.SYS_WRITE); p != nil {
-		return p
+	if isNonBlocking(file) {
+		return newPipe(file, unix.SYS_WRITE)
 	}
 	return file
 }
@@ -67,14 +64,14 @@ type pipe struct {
 	errno syscall.Errno
 }
 
-// newPipe returns nil unless the file is non-blocking.
-func newPipe(file *os.File, trap uintptr) *pipe {
+func isNonBlocking(file *os.File) bool {
 	flags := 0
 	control(file, func(fd int) { flags, _ = unix.FcntlInt(uintptr(fd), unix.F_GETFL, 0) })
-	conn, err := file.SyscallConn()
-	if err != nil || flags <= 0 || flags&unix.O_NONBLOCK == 0 {
-		return nil
-	}
+	return flags > 0 && flags&unix.O_NONBLOCK != 0
+}
+
+func newPipe(file *os.File, trap uintptr) *pipe {
+	conn, _ := file.SyscallConn() // it fails only for a nil file
 	p := &pipe{file: file, trap: trap, await: conn.Read}
 	if p.try = p.attempt; trap == unix.SYS_WRITE {
 		p.await = conn.Write
@@ -83,7 +80,8 @@ func newPipe(file *os.File, trap uintptr) *pipe {
 }
 
 func (p *pipe) attempt(fd uintptr) bool {
-	n, _, errno := syscall.RawSyscall(p.trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p.data))), uintptr(len(p.data)))
+	// Only recvfrom looks at the last three.
+	n, _, errno := syscall.RawSyscall6(p.trap, fd, uintptr(unsafe.Pointer(unsafe.SliceData(p.data))), uintptr(len(p.data)), unix.MSG_DONTWAIT, 0, 0)
 	p.n, p.errno = int(n), errno
 	return errno != unix.EAGAIN
 }
@@ -133,21 +131,6 @@ func (p *pipe) growFor(n int) {
 	if n >= usualSize && !p.grown {
 		p.grown = true
 		enlarge(p.file, grownSize)
-	}
-}
-
-// MakeRoom lets a write that is stuck finish, if the pipe or the socket under out
-// can grow enough. Any goroutine may call it.
-func MakeRoom(out io.Writer) {
-	file, ok := out.(*os.File)
-	if p, isPipe := out.(*pipe); isPipe {
-		file, ok = p.file, true
-	}
-	if ok {
-		enlarge(file, largestSize)
-		control(file, func(fd int) {
-			_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_SNDBUF, math.MaxInt32) // the system cuts it to its limit
-		})
 	}
 }
 

@@ -19,8 +19,8 @@ func Unread(*os.File) int64 { return 0 }
 // MakeRoom does nothing, since only Linux can enlarge a pipe.
 func MakeRoom(io.Writer) {}
 
-// Stdin returns nil, since only Linux can open a pipe again.
-func Stdin() *os.File { return nil }
+// Stdin returns nil, since only Linux has a faster way.
+func Stdin() io.Reader { return nil }
 
 // Stdout returns nil, as Stdin does.
-func Stdout() *os.File { return nil }
+func Stdout() io.Writer { return nil }
