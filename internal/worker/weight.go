@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/text/rawjson"
 )
 
 // What the parts of JSON take once decoded, checked and handed to the costlier interpreter.
@@ -34,7 +35,7 @@ func decodedSize(json []byte) int64 {
 			size += punctuation(json[i])
 			continue
 		}
-		text := json[i+1 : i+1+stringLength(json[i+1:])]
+		text := json[i+1 : i+1+rawjson.StringLength(json[i+1:])]
 		i += len(text) + 1
 		// A list or a dict that a model has put in a string is decoded too.
 		if len(text) <= limits.QuotedValueBytes && opensValue(text) {
@@ -64,22 +65,4 @@ func punctuation(b byte) int64 {
 		return perDict
 	}
 	return 0
-}
-
-// stringLength returns the distance to the quote that ends a string.
-func stringLength(rest []byte) int {
-	for end := 0; ; end++ {
-		next := bytes.IndexByte(rest[end:], '"')
-		if next < 0 {
-			return len(rest)
-		}
-		end += next
-		escapes := 0
-		for escapes < end && rest[end-1-escapes] == '\\' {
-			escapes++
-		}
-		if escapes%2 == 0 {
-			return end
-		}
-	}
 }

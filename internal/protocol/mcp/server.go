@@ -42,6 +42,7 @@ type Server struct {
 
 	current      atomic.Pointer[view]
 	lastWarning  atomic.Int64
+	lastFine     atomic.Pointer[fineResult]
 	watchersLock sync.Mutex
 	watching     map[*Session]struct{}
 }

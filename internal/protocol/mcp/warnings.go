@@ -24,12 +24,29 @@ func (s *Server) warnOfLargeResult(name string, result []byte) {
 	}
 	size := len(result)
 	if size <= limits.LargeMediaResultBytes {
-		size = textSize(result)
+		if fine := s.lastFine.Load(); fine != nil && fine.covers(name, size, now) {
+			return
+		}
+		if size = textSize(result); size <= limits.LargeResultBytes {
+			s.lastFine.Store(&fineResult{name, len(result), now})
+		}
 	}
 	if size > limits.LargeResultBytes && s.lastWarning.CompareAndSwap(last, now) {
 		s.warn("warning: %.200s returned %.1f MB, and hosts cut or refuse a result past about %d KB of text: return less, or return it in pages",
 			name, float64(size)/1e6, limits.LargeResultBytes/1000)
 	}
+}
+
+// A fineResult was large, but had little text. Finding that out takes as long as
+// making the result, so for a while it stands for those of its tool that are no larger.
+type fineResult struct {
+	name string
+	size int
+	when int64
+}
+
+func (r *fineResult) covers(name string, size int, now int64) bool {
+	return name == r.name && size <= r.size && time.Duration(now-r.when) < limits.LargeResultWarningInterval
 }
 
 // textSize returns about how much of a result a model would read. That leaves

@@ -30,10 +30,22 @@ func agree(t *testing.T, data []byte) {
 		t.Fatalf("Check(%q) = %v, but the library says valid=%v", data, err, want)
 	}
 	if s := Scan(data); want && s.Peek() == '"' {
+		if body := bytes.TrimSpace(data)[1:]; StringLength(body) != len(body)-1 {
+			t.Fatalf("StringLength(%q) = %d", body, StringLength(body))
+		}
 		unquoted, _ := jsontext.AppendUnquote(nil, bytes.TrimSpace(data)) // it reports lone surrogates, and replaces them
 		if got, err := s.String(); err != nil || got != string(unquoted) {
 			t.Fatalf("String(%q) = %q, %v; want %q", data, got, err, unquoted)
 		}
+	}
+	end := 0
+	for ; end < len(data) && data[end] != '"'; end++ {
+		if data[end] == '\\' {
+			end++
+		}
+	}
+	if got := StringLength(data); got != min(end, len(data)) {
+		t.Fatalf("StringLength(%q) = %d, want %d", data, got, end)
 	}
 	quoted, _ := jsontext.AppendQuote(nil, data) // it reports bad bytes, and replaces them
 	wantQuoted := strings.NewReplacer("\u2028", `\u2028`, "\u2029", `\u2029`).Replace(string(quoted))

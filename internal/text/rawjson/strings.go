@@ -116,6 +116,36 @@ func (s *Scanner) quoted() (body []byte, hasEscapes bool, err error) {
 	}
 }
 
+// equalBytes flags exactly the bytes of a word that are c.
+func equalBytes(w uint64, c byte) uint64 {
+	w ^= ones * uint64(c)
+	return ^(w | (w&^highs + ^uint64(highs))) & highs
+}
+
+// StringLength returns the distance from the start of a string's body to the
+// quote that ends it, or len(rest) if none does. It checks nothing.
+func StringLength(rest []byte) int {
+	for i := 0; i < len(rest); i++ {
+		// Skip words in which each quote follows a backslash, and no backslash does.
+		for ; i+8 <= len(rest); i += 8 {
+			w := binary.LittleEndian.Uint64(rest[i:])
+			backslashes := equalBytes(w, '\\')
+			if escaped := backslashes << 8; equalBytes(w, '"')&^escaped|backslashes&escaped != 0 {
+				break
+			}
+			if backslashes>>63 != 0 {
+				i++ // past the byte that the last one escapes
+			}
+		}
+		if i < len(rest) && rest[i] == '"' {
+			return i
+		} else if i < len(rest) && rest[i] == '\\' {
+			i++
+		}
+	}
+	return len(rest)
+}
+
 // StringBytes reads a string. The result points into the text unless the string
 // has escapes. A lone surrogate becomes U+FFFD.
 func (s *Scanner) StringBytes() ([]byte, error) {
