@@ -69,7 +69,7 @@ func callOn(clients []*httpClient, sub subject, span time.Duration) (perSecond f
 	for _, c := range clients {
 		all.Go(func() {
 			for time.Since(begin) < span {
-				sub.verify(c.post(hello.line(int(calls.Add(1)))), hello.want)
+				sub.verify(c.post(hello.appendLine(nil, int(calls.Add(1)))), hello.want)
 			}
 		})
 	}

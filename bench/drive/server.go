@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"log"
 	"os"
@@ -38,6 +37,7 @@ type server struct {
 	cmd        *exec.Cmd
 	in, stdout *os.File
 	out        *bufio.Reader
+	request    []byte
 }
 
 func check(err error) {
@@ -56,6 +56,11 @@ const (
 	initialized = `{"jsonrpc":"2.0","method":"notifications/initialized"}`
 )
 
+const longestReply = 16 << 20
+
+// buffers are used again, so that no start pays for one.
+var buffers []*bufio.Reader
+
 // start returns once the server has listed its tools.
 func start(sub subject) *server {
 	cmd := exec.Command(sub.argv[0], sub.argv[1:]...)
@@ -64,7 +69,12 @@ func start(sub subject) *server {
 	cmd.Stdin, cmd.Stdout = theirIn, theirOut
 	check(cmd.Start())
 	check(errors.Join(theirIn.Close(), theirOut.Close()))
-	s := &server{sub, cmd, in, out, bufio.NewReaderSize(out, 1<<16)}
+	if len(buffers) == 0 {
+		buffers = append(buffers, bufio.NewReaderSize(nil, longestReply))
+	}
+	s := &server{sub, cmd, in, out, buffers[0], nil}
+	buffers = buffers[1:]
+	s.out.Reset(out)
 	must(io.WriteString(s.in, initialize+"\n"))
 	s.expect("")
 	must(io.WriteString(s.in, initialized+"\n"+`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`+"\n"))
@@ -78,15 +88,18 @@ func (s *server) stop() {
 	_ = s.cmd.Wait()
 	t.Stop()
 	_ = s.stdout.Close()
+	buffers = append(buffers, s.out)
 }
 
 // expect reads the next response and verifies it.
-func (s *server) expect(want string) {
+func (s *server) expect(want string) { s.verify(s.next(), want) }
+
+// next returns the next response, which lasts until the one after.
+func (s *server) next() []byte {
 	for {
-		line := must(s.out.ReadBytes('\n'))
+		line := must(s.out.ReadSlice('\n'))
 		if !bytes.Contains(line[:min(len(line), 60)], []byte(`"notifications/`)) {
-			s.verify(line, want)
-			return
+			return line
 		}
 	}
 }
@@ -104,19 +117,22 @@ func (s subject) verify(reply []byte, want string) {
 // A job is a call, and what its reply must hold.
 type job struct{ tool, args, want string }
 
-func (j job) line(id int) []byte {
-	return fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", id+2, j.tool, j.args)
+func (j job) appendLine(dst []byte, id int) []byte {
+	dst = strconv.AppendInt(append(dst, `{"jsonrpc":"2.0","id":`...), int64(id+2), 10)
+	dst = append(append(dst, `,"method":"tools/call","params":{"name":"`...), j.tool...)
+	return append(append(append(dst, `","arguments":`...), j.args...), "}}\n"...)
 }
 
 // serial returns the median milliseconds of one call, sending at most n within a turn.
 func (s *server) serial(n int, j job) float64 {
 	var times []float64
 	for i, begin := 0, time.Now(); i < n && (i < 3 || time.Since(begin) < turn); i++ {
-		line := j.line(i)
+		s.request = j.appendLine(s.request[:0], i)
 		t := time.Now()
-		must(s.in.Write(line))
-		s.expect(j.want)
+		must(s.in.Write(s.request))
+		reply := s.next()
 		times = append(times, millisecondsSince(t))
+		s.verify(reply, j.want)
 	}
 	return median(times)
 }
@@ -132,7 +148,7 @@ func (s *server) window(width int, span time.Duration, j job) float64 {
 				check(w.Flush())
 			}
 			slots <- struct{}{}
-			must(w.Write(j.line(i)))
+			must(w.Write(j.appendLine(w.AvailableBuffer(), i)))
 			sent <- struct{}{}
 		}
 		check(w.Flush())
