@@ -13,7 +13,7 @@ var update = flag.Bool("update", false, "rewrite the messages in testdata/errors
 
 // TestInStarlark runs the test_ functions of the scripts in testdata.
 func TestInStarlark(t *testing.T) {
-	for _, name := range []string{"dialect.star", "values.star", "frozen.star", "python.star", "additions.star"} {
+	for _, name := range []string{"dialect.star", "values.star", "frozen.star", "python.star", "additions.star", "loops.star"} {
 		h := newHost(t)
 		h.libraries = map[string]string{"expect.star": testkit.ReadFile(t, "testdata/expect.star")}
 		p, err := h.load(testkit.ReadFile(t, "testdata/"+name))

@@ -2,6 +2,7 @@ package star
 
 import (
 	"slices"
+	"strconv"
 
 	"go.starlark.net/starlark"
 
@@ -18,6 +19,7 @@ type scope struct {
 	modules []*builtin.Module
 	script  *builtin.Script
 	values  starlark.StringDict
+	added   int // how many names Add has made
 	// interactive makes globals of the names that a file loads, so that a prompt has them.
 	interactive bool
 }
@@ -74,6 +76,19 @@ func (s *scope) find(name string) starlark.Value {
 
 // Define adds a hidden name.
 func (s *scope) Define(name string, v starlark.Value) { s.values[name] = v }
+
+// Add gives v a hidden name of its own, and returns that.
+func (s *scope) Add(v starlark.Value) string {
+	s.added++
+	name := "<value " + strconv.Itoa(s.added)
+	s.values[name] = v
+	return name
+}
+
+// Replaces reports whether name has a value other than Python's, as it may at a prompt.
+func (s *scope) Replaces(name string) bool {
+	return s.values.Has(name) && s.values[name] != pylib.Builtin(name)
+}
 
 // IsModule reports whether name is one of the declared modules.
 func (s *scope) IsModule(name string) bool { return s.module(name) != nil }

@@ -6,6 +6,7 @@ import (
 	"go.starlark.net/starlark"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 	"github.com/mcpscript/mcpscript/engine/internal/star/record"
 )
 
@@ -40,17 +41,14 @@ const (
 	GenerateNested = "<generate nested>" // (iterable, fn) gives the items of that
 	Skip           = "<skip>"            // what fn makes of an item that is left out
 
-	Sink  = "<sink>"  // (builtin's name)
+	Sink  = "<sink>"  // (builtin's name[, *shortcut.Step])
 	Drain = "<drain>" // (sink, list[, default]) is that builtin's result
 
-	Square = "<square>" // [x]
-
-	Binary      = "<binary>"      // (operator, x, y)
-	Compare     = "<compare>"     // (operator, x, y)
-	Is          = "<is>"          // (x, y)
-	TypeIs      = "<type is>"     // (x, class or classes)
-	Format      = "<format>"      // (x, conversion, spec)
-	Concatenate = "<concatenate>" // (value…)
+	Binary  = "<binary>"  // (operator, x, y)
+	Compare = "<compare>" // (operator, x, y)
+	Is      = "<is>"      // (x, y)
+	TypeIs  = "<type is>" // (x, class or classes)
+	Format  = "<format>"  // (x, conversion, spec)
 
 	Class = "<class>" // as record.NewClass
 )
@@ -62,8 +60,6 @@ func Lookup(name string) starlark.Value {
 	switch name {
 	case None:
 		return starlark.None
-	case Square:
-		return square{}
 	case Skip:
 		return skip{}
 	case pysrc.Ellipsis:
@@ -86,7 +82,7 @@ func Lookup(name string) starlark.Value {
 // IsIndexed reports whether a function takes its arguments as name[a, b], which is quicker than a call but gives it no thread.
 func IsIndexed(name string) bool {
 	switch name {
-	case FillBox, Catches, Compare, Is, TypeIs, Format, Concatenate:
+	case FillBox, Catches, Compare, Is, TypeIs, Format:
 		return true
 	}
 	return false
@@ -112,19 +108,11 @@ func functionNamed(name string) function {
 		Spread: spread, Merge: merger(true), MergeArguments: merger(false), Tuple: makeTuple, Set: makeSet,
 		Unpack: unpack, Slice: newSlice, DelItem: delItem, DelSlice: delSlice,
 		Generate: generator(false), GenerateNested: generator(true), Sink: newSink, Drain: drain,
-		Binary: binary, Compare: compare, Is: is, TypeIs: typeIs, Format: format, Concatenate: concatenate,
+		Binary: binary, Compare: compare, Is: is, TypeIs: typeIs, Format: format,
 	}[name]
 }
 
-// An unseen is the dull part of a value that no script ever holds.
-type unseen struct{}
-
-func (unseen) String() string        { return "<hidden>" }
-func (unseen) Type() string          { return "hidden" }
-func (unseen) Freeze()               {}
-func (unseen) Truth() starlark.Bool  { return true }
-func (unseen) Hash() (uint32, error) { return 0, nil }
-func (unseen) AttrNames() []string   { return nil }
+type unseen = pyval.Unseen
 
 func toInt(v starlark.Value) int {
 	n, _ := v.(starlark.Int).Int64()

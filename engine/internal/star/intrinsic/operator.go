@@ -2,7 +2,6 @@ package intrinsic
 
 import (
 	"slices"
-	"strings"
 
 	"go.starlark.net/starlark"
 	"go.starlark.net/syntax"
@@ -37,33 +36,4 @@ func typeIs(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 func format(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
 	text, err := pylib.Format(args[0], byte(toInt(args[1])), string(args[2].(starlark.String)))
 	return starlark.String(text), err
-}
-
-func concatenate(_ *starlark.Thread, args starlark.Tuple) (starlark.Value, error) {
-	texts := make([]string, 0, 8)
-	for _, v := range args {
-		if text, ok := v.(starlark.String); ok {
-			texts = append(texts, string(text))
-			continue
-		}
-		text, err := pylib.Format(v, 0, "")
-		if err != nil {
-			return nil, err
-		}
-		texts = append(texts, text)
-	}
-	return starlark.String(strings.Join(texts, "")), nil
-}
-
-// A square is x ** 2.
-type square struct{ unseen }
-
-func (square) Get(x starlark.Value) (starlark.Value, bool, error) {
-	if n, ok := x.(starlark.Int); ok {
-		if _, isSmall := n.Int64(); isSmall {
-			return n.Mul(n), true, nil
-		}
-	}
-	v, err := pylib.Binary(nil, syntax.STARSTAR, x, starlark.MakeInt(2))
-	return v, true, err
 }

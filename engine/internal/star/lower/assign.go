@@ -6,6 +6,7 @@ import (
 	"go.starlark.net/syntax"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pylib"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
 )
 
@@ -21,6 +22,9 @@ func setAll(out []syntax.Stmt, pos syntax.Position, bindings []binding) []syntax
 
 func (l *lowerer) assignment(out []syntax.Stmt, pos syntax.Position, targets []syntax.Expr, value syntax.Expr) []syntax.Stmt {
 	if id, ok := targets[0].(*syntax.Ident); ok {
+		if l.isNewList(value) {
+			l.lists[id.Name] = true
+		}
 		isBoolean := l.isBoolean(value)
 		defer func() { l.booleans[id.Name] = isBoolean }() // the value may use the old one
 	}
@@ -51,6 +55,17 @@ func isSequence(x syntax.Expr) bool {
 		return true
 	}
 	return false
+}
+
+func (l *lowerer) isNewList(x syntax.Expr) bool {
+	switch x := x.(type) {
+	case *syntax.ListExpr:
+		return true
+	case *syntax.Comprehension:
+		return !x.Curly
+	}
+	name := l.calledName(x)
+	return name == "list" || name == "sorted" || name == ".split"
 }
 
 func isStarred(x syntax.Expr) bool {
@@ -116,7 +131,11 @@ func (l *lowerer) augmented(out []syntax.Stmt, s *syntax.AssignStmt) []syntax.St
 	if s.Op == syntax.STARSTAR {
 		op = syntax.STARSTAR
 	} else if !l.needsLibrary(op, s.LHS, s.RHS) {
-		s.LHS, s.RHS = l.target(s.LHS, nil), l.operand(pos, op, s.RHS)
+		id, isName := s.LHS.(*syntax.Ident)
+		mayAddText := op == syntax.PLUS && isName && l.lists[id.Name] && !isSequence(s.RHS) && !l.isNewList(s.RHS)
+		if s.LHS, s.RHS = l.target(s.LHS, nil), l.operand(pos, op, s.RHS); mayAddText {
+			s.RHS = l.through(pos, "addend", pylib.Addend(), s.RHS)
+		}
 		return append(out, s)
 	}
 	// The target is both read and set, but its parts are computed once.

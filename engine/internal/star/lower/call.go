@@ -26,6 +26,12 @@ func (l *lowerer) call(x *syntax.CallExpr) syntax.Expr {
 			x.Args[1] = unionAsTuple(x.Args[1])
 		}
 	}
+	if name == "sorted" || name == "min" || name == "max" || name == ".sort" {
+		l.projectKey(x.Args)
+	}
+	if quick := l.quickCall(x, name); quick != nil {
+		return quick
+	}
 	if method, ok := x.Fn.(*syntax.DotExpr); ok {
 		l.noteMember(method, x)
 		x.Fn = l.attribute(method)

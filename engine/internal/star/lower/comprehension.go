@@ -9,9 +9,15 @@ import (
 
 func (l *lowerer) comprehension(x *syntax.Comprehension) syntax.Expr {
 	first := x.Clauses[0].(*syntax.ForClause)
-	first.X = l.iterable(first.For, first.X) // the only part that is outside the scope
+	first.X = l.iterableFor(first.For, first.Vars, first.X) // the only part that is outside the scope
 	l.enter(map[string]bool{})
 	defer l.leave()
+	l.repeatedly(func() { l.clauses(x) })
+	return x
+}
+
+// clauses lowers all of a comprehension but what it first goes over.
+func (l *lowerer) clauses(x *syntax.Comprehension) {
 	clauses := x.Clauses
 	x.Clauses = make([]syntax.Node, 0, len(clauses))
 	for _, clause := range clauses {
@@ -20,8 +26,8 @@ func (l *lowerer) comprehension(x *syntax.Comprehension) syntax.Expr {
 		case *syntax.IfClause:
 			clause.Cond = l.expr(clause.Cond)
 		case *syntax.ForClause:
-			if clause != first {
-				clause.X = l.iterable(clause.For, clause.X)
+			if clause != clauses[0] {
+				clause.X = l.iterableFor(clause.For, clause.Vars, clause.X)
 			}
 			var later []binding
 			clause.Vars = l.loopTarget(clause.Vars, &later)
@@ -31,15 +37,14 @@ func (l *lowerer) comprehension(x *syntax.Comprehension) syntax.Expr {
 		}
 	}
 	x.Body = l.expr(x.Body)
-	return x
 }
 
 // sink lowers a call of a builtin with a generator to a comprehension that feeds it. fallback may be nil.
 func (l *lowerer) sink(pos syntax.Position, builtin string, x *syntax.Comprehension, fallback syntax.Expr) syntax.Expr {
-	name := l.temp()
+	name, step := l.temp(), l.step(x)
 	l.comprehension(x)
 	for _, clause := range x.Clauses {
-		if loop, ok := clause.(*syntax.ForClause); ok && intrinsic.StopsEarly(builtin) {
+		if loop, ok := clause.(*syntax.ForClause); ok && (step != nil || intrinsic.StopsEarly(builtin)) {
 			loop.X = index(loop.For, dot(pos, ident(pos, name), "over"), loop.X)
 		}
 	}
@@ -48,7 +53,11 @@ func (l *lowerer) sink(pos syntax.Position, builtin string, x *syntax.Comprehens
 	if fallback != nil {
 		args = append(args, l.expr(fallback))
 	}
-	return let(pos, ident(pos, name), apply(pos, l.near(pos, intrinsic.Sink), text(pos, builtin)), apply(pos, l.near(pos, intrinsic.Drain), args...))
+	options := []syntax.Expr{text(pos, builtin)}
+	if step != nil {
+		options = append(options, ident(pos, l.names.Add(step)))
+	}
+	return let(pos, ident(pos, name), apply(pos, l.near(pos, intrinsic.Sink), options...), apply(pos, l.near(pos, intrinsic.Drain), args...))
 }
 
 func (l *lowerer) loopTarget(vars syntax.Expr, later *[]binding) syntax.Expr {
@@ -63,6 +72,7 @@ func (l *lowerer) generator(x *syntax.Comprehension) syntax.Expr {
 	pos, items := first.For, l.expr(first.X)
 	l.enter(map[string]bool{})
 	defer l.leave()
+	defer l.withoutSites()()
 	var later []binding
 	target := l.loopTarget(first.Vars, &later)
 	var body syntax.Expr
@@ -86,7 +96,7 @@ func (l *lowerer) generator(x *syntax.Comprehension) syntax.Expr {
 	}
 	if _, isName := target.(*syntax.Ident); !isName {
 		item := l.temp()
-		target, body = ident(pos, item), let(pos, target, ident(pos, item), body)
+		target, body = ident(pos, item), let(pos, target, l.iterable(pos, ident(pos, item)), body)
 	}
 	return call(pos, maker, items, &syntax.LambdaExpr{Lambda: pos, Params: []syntax.Expr{target}, Body: body})
 }

@@ -57,6 +57,7 @@ func stringLiteral(x syntax.Expr) (string, bool) {
 }
 
 func (l *lowerer) decorate(decorators []syntax.Expr, x syntax.Expr) syntax.Expr {
+	defer l.withoutSites()()
 	for _, decorator := range slices.Backward(decorators) {
 		pos := syntax.Start(decorator)
 		withOptions, isCall := decorator.(*syntax.CallExpr)

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"slices"
 
 	"go.starlark.net/starlark"
@@ -9,6 +10,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pylib"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
+	"github.com/mcpscript/mcpscript/engine/internal/star/shortcut"
 )
 
 // expr lowers x, in place where it can. x may be nil.
@@ -122,6 +124,18 @@ func (l *lowerer) iterable(pos syntax.Position, x syntax.Expr) syntax.Expr {
 	return l.through(pos, "iterable", pylib.Iterable(), l.expr(x))
 }
 
+// iterableFor is iterable for a loop that may take each item apart, as it can a string.
+func (l *lowerer) iterableFor(pos syntax.Position, target, x syntax.Expr) syntax.Expr {
+	switch l.calledName(x) {
+	case "enumerate", "zip", ".items": // they give tuples
+	default:
+		if isSequence(target) {
+			return l.through(pos, "rows", pylib.Rows(), l.expr(x))
+		}
+	}
+	return l.iterable(pos, x)
+}
+
 // runs lowers items as a list of containers: what each * or ** unpacks, and the runs of other items between them.
 func (l *lowerer) runs(pos syntax.Position, items []syntax.Expr, container func(run []syntax.Expr) syntax.Expr) syntax.Expr {
 	var parts []syntax.Expr
@@ -151,22 +165,34 @@ func (l *lowerer) merge(pos syntax.Position, merger string, entries []syntax.Exp
 }
 
 func (l *lowerer) fString(pos syntax.Position, parts []pysrc.Part) syntax.Expr {
-	pieces := make([]syntax.Expr, len(parts))
-	for i, part := range parts {
-		switch {
-		case part.X == nil:
-			pieces[i] = text(pos, part.Text)
-		case part.Spec == nil && part.Conversion == 0:
-			pieces[i] = l.expr(part.X)
-		default:
-			pieces[i] = l.indexed(part.Pos, intrinsic.Format, l.expr(part.X), integer(pos, int(part.Conversion)), l.fString(part.Pos, part.Spec))
+	around := []string{""}
+	var values []syntax.Expr
+	for _, part := range parts {
+		if part.X == nil {
+			around[len(values)] += part.Text
+		} else {
+			values, around = append(values, l.field(part)), append(around, "")
 		}
 	}
-	switch {
-	case len(parts) == 0:
-		return text(pos, "")
-	case len(parts) == 1 && parts[0].X == nil:
-		return pieces[0]
+	if values == nil {
+		return text(pos, around[0])
 	}
-	return l.indexed(pos, intrinsic.Concatenate, pieces...)
+	operand := values[0]
+	if len(values) > 1 {
+		operand = tuple(pos, values...)
+	}
+	return l.through(pos, fmt.Sprintf("text %q", around), &shortcut.Text{Around: around}, operand)
+}
+
+func (l *lowerer) field(part pysrc.Part) syntax.Expr {
+	x := l.expr(part.X)
+	if part.Spec == nil && part.Conversion == 0 {
+		return x
+	}
+	spec := l.fString(part.Pos, part.Spec)
+	if literal, ok := spec.(*syntax.Literal); ok {
+		field := &shortcut.Field{Conversion: part.Conversion, Spec: literal.Value.(string)}
+		return l.through(part.Pos, fmt.Sprintf("field %d %s", field.Conversion, field.Spec), field, x)
+	}
+	return l.indexed(part.Pos, intrinsic.Format, x, integer(part.Pos, int(part.Conversion)), spec)
 }

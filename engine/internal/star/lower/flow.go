@@ -25,6 +25,8 @@ type flow struct {
 	loop       *loop
 	block      *tryBlock
 	handling   string // the outcome that the innermost except clause caught
+	setup      *setup // of the outermost statement that repeats; nil where there can be none
+	repeats    bool   // this code is in a loop or a comprehension of that statement
 }
 
 type loop struct {
@@ -71,11 +73,12 @@ func (l *lowerer) guard(out []syntax.Stmt, pos syntax.Position, body func() []sy
 	outer := l.flow.block
 	outcome, block = l.temp(), &tryBlock{}
 	l.flow.block = block
-	out = append(out,
-		&syntax.DefStmt{Def: pos, Name: ident(pos, TryBlock), Body: body()},
-		set(pos, ident(pos, outcome), apply(pos, l.near(pos, intrinsic.Try), ident(pos, TryBlock))))
+	def := &syntax.DefStmt{Def: pos, Name: ident(pos, TryBlock), Body: body()}
 	l.flow.block = outer
-	return out, outcome, block
+	if run := l.repeatedTry(def); run != nil {
+		return append(out, set(pos, ident(pos, outcome), run)), outcome, block
+	}
+	return append(out, def, set(pos, ident(pos, outcome), apply(pos, l.near(pos, intrinsic.Try), ident(pos, TryBlock)))), outcome, block
 }
 
 // resume carries on as an outcome other than None says.

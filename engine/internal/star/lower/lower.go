@@ -21,6 +21,10 @@ type Names interface {
 	Declare(name string) bool
 	// Define adds a hidden name.
 	Define(name string, v starlark.Value)
+	// Add gives v a hidden name of its own, and returns that.
+	Add(v starlark.Value) string
+	// Replaces reports whether name has a value other than Python's.
+	Replaces(name string) bool
 	// IsModule reports whether name is a module of mcpscript's.
 	IsModule(name string) bool
 }
@@ -81,13 +85,14 @@ type lowerer struct {
 	itemsSet map[string]int
 
 	booleans        map[string]bool // the function's variables that the source has so far shown to hold a bool
+	lists           map[string]bool // the variables that have so far been given a new list
 	comparesLoosely bool            // the file may hold a Counter or a frozenset
 	mayHoldEnums    bool
 }
 
 // Lower consumes source, whose text is given too.
 func Lower(source *pysrc.File, text string, names Names) *File {
-	l := &lowerer{source: source, names: names, booleans: map[string]bool{}, isNear: map[string]bool{}, itemsSet: map[string]int{}, File: File{Types: map[syntax.Position]map[string]*record.Source{}}}
+	l := &lowerer{source: source, names: names, booleans: map[string]bool{}, lists: map[string]bool{}, isNear: map[string]bool{}, itemsSet: map[string]int{}, File: File{Types: map[syntax.Position]map[string]*record.Source{}}}
 	l.comparesLoosely = strings.Contains(text, "frozenset(")
 	for _, meaning := range source.Imports {
 		l.comparesLoosely = l.comparesLoosely || strings.HasPrefix(meaning, "collections")

@@ -8,6 +8,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/star/intrinsic"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pylib"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
+	"github.com/mcpscript/mcpscript/engine/internal/star/shortcut"
 )
 
 // Sending every operator through the Python library would slow all arithmetic.
@@ -65,8 +66,8 @@ func (l *lowerer) needsLibrary(op syntax.Token, x, y syntax.Expr) bool {
 }
 
 func (l *lowerer) libraryOperator(pos syntax.Position, x syntax.Expr, op syntax.Token, y syntax.Expr) syntax.Expr {
-	if exponent, ok := y.(*syntax.Literal); ok && op == syntax.STARSTAR && exponent.Value == int64(2) {
-		return index(pos, l.near(pos, intrinsic.Square), x)
+	if exponent := constant(y); exponent != nil && op == syntax.STARSTAR {
+		return l.through(pos, "** "+exponent.String(), shortcut.Power(exponent), x)
 	}
 	return call(pos, intrinsic.Binary, integer(pos, int(op)), x, y)
 }
@@ -136,6 +137,9 @@ func (l *lowerer) comparison(x *syntax.BinaryExpr) syntax.Expr {
 	case l.testsType(x):
 		result = l.indexed(pos, intrinsic.TypeIs, l.expr(x.X.(*syntax.CallExpr).Args[0]), l.expr(x.Y))
 	case op != syntax.IS && op != pysrc.IsNot:
+		if quick := l.quickComparison(x); quick != nil {
+			return quick
+		}
 		loosely := l.comparesLoosely && (op == syntax.EQL || op == syntax.NEQ) && !l.isScalar(x.X) && !l.isScalar(x.Y)
 		if x.X, x.Y = l.expr(x.X), l.expr(x.Y); loosely {
 			return l.indexed(pos, intrinsic.Compare, integer(pos, int(op)), x.X, x.Y)

@@ -120,6 +120,7 @@ func (l *lowerer) lambda(x *syntax.LambdaExpr) syntax.Expr {
 	isParameter := l.parameters(x.Params)
 	l.enter(l.source.Functions[x.Lambda].Scope.Boxed)
 	defer l.leave()
+	defer l.withoutSites()()
 	x.Body = l.expr(x.Body)
 	if boxes, values := l.newBoxes(x.Lambda, intrinsic.LocalBox, isParameter); boxes != nil {
 		x.Body = let(x.Lambda, tuple(x.Lambda, boxes...), tuple(x.Lambda, values...), x.Body)

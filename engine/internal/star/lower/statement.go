@@ -18,7 +18,11 @@ func (l *lowerer) block(stmts []syntax.Stmt) []syntax.Stmt {
 
 func (l *lowerer) stmts(out, stmts []syntax.Stmt) []syntax.Stmt {
 	for _, s := range stmts {
-		out = l.stmt(out, s)
+		if l.flow.inFunction && !l.flow.repeats {
+			out = l.withSetup(out, s)
+		} else {
+			out = l.stmt(out, s)
+		}
 	}
 	return out
 }
@@ -84,17 +88,17 @@ func (l *lowerer) loop(s syntax.Stmt, finished string) {
 	l.flow.loop = &loop{finished: finished, block: l.flow.block}
 	switch s := s.(type) {
 	case *syntax.WhileStmt:
-		s.Cond, s.Body = l.expr(s.Cond), l.block(s.Body)
+		l.repeatedly(func() { s.Cond, s.Body = l.expr(s.Cond), l.block(s.Body) })
 	case *syntax.ForStmt:
 		var later []binding
 		container := rootName(s.X)
 		before := l.itemsSet[container]
 		s.Vars = l.target(s.Vars, &later)
-		s.Body = l.stmts(setAll(nil, s.For, later), s.Body)
+		l.repeatedly(func() { s.Body = l.stmts(setAll(nil, s.For, later), s.Body) })
 		if container != "" && l.itemsSet[container] > before {
 			s.X = l.through(s.For, "snapshot", pylib.Snapshot(), l.expr(s.X))
 		} else {
-			s.X = l.iterable(s.For, s.X)
+			s.X = l.iterableFor(s.For, s.Vars, s.X)
 		}
 	}
 	l.flow.loop = outer

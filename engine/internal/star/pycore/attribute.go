@@ -69,31 +69,36 @@ func (a *Attribute) String() string        { return "." + a.name }
 func (a *Attribute) Type() string          { return "attribute" }
 func (a *Attribute) Hash() (uint32, error) { return pyval.Unhashable(a) }
 
-func (a *Attribute) Get(x starlark.Value) (starlark.Value, bool, error) {
-	var f *pyval.Func
+// Method returns what we give to x under the name, if x has a basic type, or nil.
+func (a *Attribute) Method(x starlark.Value) *pyval.Func {
 	switch x.(type) {
 	case starlark.String:
-		if f = a.methods[ofString]; f == nil && a.ofString != nil {
-			return a.ofString.BindReceiver(x), true, nil
-		}
+		return a.methods[ofString]
 	case starlark.Bytes:
-		f = a.methods[ofBytes]
+		return a.methods[ofBytes]
 	case *starlark.List:
-		f = a.methods[ofList]
+		return a.methods[ofList]
 	case starlark.Tuple:
-		f = a.methods[ofTuple]
+		return a.methods[ofTuple]
 	case *starlark.Dict:
-		f = a.methods[ofDict]
+		return a.methods[ofDict]
 	case *starlark.Set:
-		f = a.methods[ofSet]
+		return a.methods[ofSet]
 	case starlark.Int:
-		f = a.methods[ofInt]
+		return a.methods[ofInt]
 	case starlark.Float:
-		f = a.methods[ofFloat]
+		return a.methods[ofFloat]
 	}
-	if f != nil {
+	return nil
+}
+
+func (a *Attribute) Get(x starlark.Value) (starlark.Value, bool, error) {
+	if f := a.Method(x); f != nil {
 		v, err := f.Bind(x)
 		return v, true, err
+	}
+	if _, isText := x.(starlark.String); isText && a.ofString != nil {
+		return a.ofString.BindReceiver(x), true, nil
 	}
 	v, err := ownAttr(x, a.name)
 	return v, true, err

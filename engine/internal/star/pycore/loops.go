@@ -52,7 +52,7 @@ func extreme(a pyval.Args, direction int) starlark.Value {
 	consider := func(item starlark.Value) {
 		itemKey := item
 		if key != nil {
-			itemKey = a.Call(key, item)
+			itemKey = pyval.KeyOf(a.T, key, starlark.Tuple{item})
 		}
 		if best == nil || pyval.Order(itemKey, bestKey)*direction > 0 {
 			best, bestKey = item, itemKey

@@ -108,9 +108,7 @@ func split(a pyval.Args) starlark.Value {
 		return CallMethod(a.T, starlark.String(text), a.Name(), a.Or(0, starlark.None), starlark.MakeInt(min(most, len(text))))
 	case separator == "":
 		pieces = make([]starlark.Value, 0, min(strings.Count(text, " ")+1, 1<<16))
-		for piece := range strings.FieldsSeq(text) {
-			add(piece)
-		}
+		eachField(text, add)
 	default:
 		pieces = make([]starlark.Value, 0, strings.Count(text, separator)+1)
 		for piece := range strings.SplitSeq(text, separator) {
@@ -120,19 +118,54 @@ func split(a pyval.Args) starlark.Value {
 	return starlark.NewList(pieces)
 }
 
+// eachField visits the words between white space. It decodes no character before the first that is not ASCII.
+func eachField(text string, visit func(string)) {
+	start := 0
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c > ' ' && c < utf8.RuneSelf:
+		case c >= utf8.RuneSelf:
+			for field := range strings.FieldsSeq(text[start:]) {
+				visit(field)
+			}
+			return
+		case c == ' ' || c >= '\t' && c <= '\r':
+			if start < i {
+				visit(text[start:i])
+			}
+			start = i + 1
+		}
+	}
+	if start < len(text) {
+		visit(text[start:])
+	}
+}
+
 func splitLines(a pyval.Args) starlark.Value {
 	keepEnds := a.Flag(0, false)
-	var lines []starlark.Value
+	lineEnd := LineEnd
+	if !strings.Contains(textOf(a), "\r") {
+		lineEnd = newlineEnd
+	}
+	lines := make([]starlark.Value, 0, min(strings.Count(textOf(a), "\n")+1, 1<<16))
 	var pace pyval.Pace
 	for rest := textOf(a); rest != ""; {
 		pyval.Check(pace.Step(a.T))
-		end, next := LineEnd(rest)
+		end, next := lineEnd(rest)
 		if keepEnds {
 			end = next
 		}
 		lines, rest = append(lines, starlark.String(rest[:end])), rest[next:]
 	}
 	return starlark.NewList(lines)
+}
+
+// newlineEnd is a quicker LineEnd, for a text with no carriage return.
+func newlineEnd(text string) (end, next int) {
+	if i := strings.IndexByte(text, '\n'); i >= 0 {
+		return i, i + 1
+	}
+	return len(text), len(text)
 }
 
 // LineEnd returns where text's first line ends, and where the next starts.

@@ -113,10 +113,12 @@ func (d *deque) pop(left bool) (item starlark.Value) {
 
 var dequeMembers pyval.Lazy[pyval.Table]
 
+func (d *deque) Methods() pyval.Table { return dequeMembers.Get(dequeMethods) }
+
 func (d *deque) Attr(name string) (starlark.Value, error) {
-	return dequeMembers.Get(dequeMethods).Attr(d, name)
+	return d.Methods().Attr(d, name)
 }
-func (d *deque) AttrNames() []string { return dequeMembers.Get(dequeMethods).Names() }
+func (d *deque) AttrNames() []string { return d.Methods().Names() }
 
 func dequeMethods() pyval.Table {
 	self := func(a pyval.Args) *deque { return a.Self.(*deque) }

@@ -2,6 +2,7 @@ package pylib
 
 import (
 	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
 
 	"github.com/mcpscript/mcpscript/engine/internal/star/pycore"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyerr"
@@ -44,6 +45,55 @@ func Snapshot() starlark.Value {
 		}
 		return forLoop(x)
 	}}
+}
+
+// Rows is Iterable for a loop that takes each item apart.
+func Rows() starlark.Value {
+	return &adapter{convert: func(x starlark.Value) starlark.Value {
+		if items, ok := forLoop(x).(starlark.Iterable); ok {
+			return &rows{Iterable: items}
+		}
+		return x
+	}}
+}
+
+// A rows serves one loop.
+type rows struct {
+	starlark.Iterable
+	starlark.Iterator
+}
+
+func (r *rows) Iterate() starlark.Iterator {
+	r.Iterator = r.Iterable.Iterate()
+	return r
+}
+
+func (r *rows) Next(p *starlark.Value) bool {
+	if !r.Iterator.Next(p) {
+		return false
+	}
+	*p = pyval.Iterable(*p)
+	return true
+}
+
+// Addend adapts the right side of a +=, so that a list takes a string's characters.
+func Addend() starlark.Value {
+	return &adapter{convert: func(x starlark.Value) starlark.Value {
+		if _, isText := x.(starlark.String); isText {
+			return addend{pyval.Iterable(x).(starlark.Iterable), x}
+		}
+		return x
+	}}
+}
+
+type addend struct {
+	starlark.Iterable
+	text starlark.Value
+}
+
+// Binary is for a left side that is no list after all.
+func (a addend) Binary(op syntax.Token, left starlark.Value, _ starlark.Side) (starlark.Value, error) {
+	return starlark.Binary(op, left, a.text)
 }
 
 func forLoop(x starlark.Value) starlark.Value {

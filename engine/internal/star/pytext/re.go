@@ -102,10 +102,12 @@ var patternMembers pyval.Lazy[pyval.Table]
 func (p *pattern) String() string        { return "re.compile(" + p.piece(p.source.text).String() + ")" }
 func (p *pattern) Type() string          { return "re.Pattern" }
 func (p *pattern) Hash() (uint32, error) { return starlark.String(p.source.text).Hash() }
+func (p *pattern) Methods() pyval.Table  { return patternMembers.Get(patternMethods) }
+
 func (p *pattern) Attr(name string) (starlark.Value, error) {
-	return patternMembers.Get(patternMethods).Attr(p, name)
+	return p.Methods().Attr(p, name)
 }
-func (p *pattern) AttrNames() []string { return patternMembers.Get(patternMethods).Names() }
+func (p *pattern) AttrNames() []string { return p.Methods().Names() }
 
 func patternMethods() pyval.Table {
 	self := func(a pyval.Args) *pattern { return a.Self.(*pattern) }

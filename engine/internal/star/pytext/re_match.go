@@ -2,7 +2,6 @@ package pytext
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -20,7 +19,9 @@ type match struct {
 }
 
 func (m *match) clone() *match {
-	return &match{pattern: m.pattern, text: m.text, spans: slices.Clone(m.spans)}
+	spans := make([]int, len(m.spans))
+	copy(spans, m.spans)
+	return &match{pattern: m.pattern, text: m.text, spans: spans}
 }
 
 func (m *match) textOf(group int) string {
@@ -67,10 +68,12 @@ var matchMembers pyval.Lazy[pyval.Table]
 
 func (m *match) Type() string          { return "re.Match" }
 func (m *match) Hash() (uint32, error) { return uint32(m.spans[0]), nil }
+func (m *match) Methods() pyval.Table  { return matchMembers.Get(matchMethods) }
+
 func (m *match) Attr(name string) (starlark.Value, error) {
-	return matchMembers.Get(matchMethods).Attr(m, name)
+	return m.Methods().Attr(m, name)
 }
-func (m *match) AttrNames() []string { return matchMembers.Get(matchMethods).Names() }
+func (m *match) AttrNames() []string { return m.Methods().Names() }
 
 func (m *match) String() string {
 	return fmt.Sprintf("<re.Match object; span=(%d, %d), match=%v>", m.spans[0], m.spans[1], m.group(0, nil))

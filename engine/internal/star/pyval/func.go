@@ -75,6 +75,11 @@ func (f *Func) call(t *starlark.Thread, self starlark.Value, args starlark.Tuple
 	return result, nil
 }
 
+// CallOn calls f as a method of self, which costs less than binding it first.
+func (f *Func) CallOn(t *starlark.Thread, self starlark.Value, args starlark.Tuple) (starlark.Value, error) {
+	return f.call(t, self, args, nil)
+}
+
 // Bind returns f as a method of self, or the value of a property.
 func (f *Func) Bind(self starlark.Value) (starlark.Value, error) {
 	if f.property {
@@ -148,6 +153,17 @@ func NewTable(groups ...Defs) Table {
 		}
 	}
 	return table
+}
+
+// An Object is a value whose members are all in one Table.
+type Object interface{ Methods() Table }
+
+// Method returns nil for a property, and for a name that the table lacks.
+func (t Table) Method(name string) *Func {
+	if f := t[name]; f != nil && !f.property {
+		return f
+	}
+	return nil
 }
 
 // Attr is the Attr method of self, whose members the table holds.

@@ -2,7 +2,6 @@ package pyval
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"go.starlark.net/starlark"
@@ -29,6 +28,11 @@ func order(x, y starlark.Value, depth int) int {
 	case starlark.Tuple:
 		if y, ok := y.(starlark.Tuple); ok && depth > 1 {
 			return orderTuples(x, y, depth-1)
+		}
+	}
+	if a, ok := ExactFloat(x); ok { // the interpreter would make fractions of an int and a float
+		if b, ok := ExactFloat(y); ok {
+			return cmp.Compare(a, b)
 		}
 	}
 	x, y = Plain(Number(x)), Plain(Number(y))
@@ -66,78 +70,39 @@ func Sort(t *starlark.Thread, items []starlark.Value, key starlark.Value, revers
 		var pace Pace
 		for i := range items {
 			Check(pace.Step(t))
-			keys[i] = Must(starlark.Call(t, key, items[i:i+1:i+1], nil))
+			keys[i] = KeyOf(t, key, items[i:i+1:i+1])
 		}
 	}
 	return SortBy(t, items, keys, reverse)
 }
 
+// A Projector is a function of one item that may know its result without a call.
+type Projector interface {
+	// Project returns nil if it does not.
+	Project(item starlark.Value) starlark.Value
+}
+
+// KeyOf calls key with its one argument, for a Native.
+func KeyOf(t *starlark.Thread, key starlark.Value, args starlark.Tuple) starlark.Value {
+	if p, ok := key.(Projector); ok {
+		if v := p.Project(args[0]); v != nil {
+			return v
+		}
+	}
+	return Must(starlark.Call(t, key, args, nil))
+}
+
 // SortBy is Sort for a caller that has the key of each item.
 func SortBy(t *starlark.Thread, items, keys []starlark.Value, reverse bool) []starlark.Value {
-	s := sorting{t, items, keys, reverse}
-	if sorted, ok := sortAs(s, smallInt, cmp.Compare[int64]); ok {
-		return sorted
+	entries := make([]entry, len(items))
+	for i := range entries {
+		entries[i].place = i
 	}
-	if sorted, ok := sortAs(s, starlark.AsString, strings.Compare); ok {
-		return sorted
-	}
-	if sorted, ok := sortAs(s, orderedFloat, cmp.Compare[float64]); ok {
-		return sorted
-	}
-	sorted, _ := sortAs(s, func(v starlark.Value) (starlark.Value, bool) { return v, true }, Order)
-	return sorted
-}
-
-type sorting struct {
-	t           *starlark.Thread
-	items, keys []starlark.Value
-	reverse     bool
-}
-
-func smallInt(v starlark.Value) (int64, bool) {
-	if n, ok := v.(starlark.Int); ok {
-		return n.Int64()
-	}
-	return 0, false
-}
-
-func orderedFloat(v starlark.Value) (float64, bool) {
-	f, ok := v.(starlark.Float)
-	return float64(f), ok && f == f
-}
-
-// sortAs sorts by unboxed keys, if all of them unbox.
-func sortAs[K any](s sorting, unbox func(starlark.Value) (K, bool), compare func(x, y K) int) ([]starlark.Value, bool) {
-	type entry struct {
-		key   K
-		place int
-	}
-	var entries []entry
-	for i, v := range s.keys {
-		key, ok := unbox(v)
-		if !ok {
-			return nil, false
-		}
-		if entries == nil {
-			entries = make([]entry, len(s.keys))
-		}
-		entries[i] = entry{key, i}
-	}
-	var pace Pace
-	slices.SortFunc(entries, func(x, y entry) int {
-		Check(pace.Step(s.t))
-		switch sign := compare(x.key, y.key); {
-		case sign == 0:
-			return x.place - y.place
-		case s.reverse:
-			return -sign
-		default:
-			return sign
-		}
-	})
+	s := sorting{t: t, keys: keys, reverse: reverse}
+	s.sort(entries, 0, 0)
 	sorted := make([]starlark.Value, len(entries))
 	for i, e := range entries {
-		sorted[i] = s.items[e.place]
+		sorted[i] = items[e.place]
 	}
-	return sorted, true
+	return sorted
 }

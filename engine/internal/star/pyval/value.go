@@ -1,6 +1,7 @@
 package pyval
 
 import (
+	"math"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -47,6 +48,18 @@ func Number(v starlark.Value) starlark.Value {
 		return starlark.MakeInt(0)
 	}
 	return v
+}
+
+// ExactFloat returns a number that a float64 holds exactly, unless it is NaN.
+func ExactFloat(v starlark.Value) (float64, bool) {
+	switch v := v.(type) {
+	case starlark.Int:
+		n, fits := v.Int64()
+		return float64(n), fits && -1<<53 <= n && n <= 1<<53
+	case starlark.Float:
+		return float64(v), !math.IsNaN(float64(v))
+	}
+	return 0, false
 }
 
 // A Variant is a kind of dict, set or tuple, such as a Counter, that equals the plain one.
@@ -126,6 +139,14 @@ type Immutable struct{}
 
 func (Immutable) Freeze()              {}
 func (Immutable) Truth() starlark.Bool { return true }
+
+// Unseen is the dull part of a value that no script ever holds.
+type Unseen struct{ Immutable }
+
+func (Unseen) String() string        { return "<hidden>" }
+func (Unseen) Type() string          { return "hidden" }
+func (Unseen) Hash() (uint32, error) { return 0, nil }
+func (Unseen) AttrNames() []string   { return nil }
 
 // Mutable is the part of a container that knows whether it is frozen.
 type Mutable struct {

@@ -1,0 +1,214 @@
+// Package shortcut holds quicker ways for lowered code to do common things.
+// The interpreter allocates to bind a method, to pass arguments and to make a
+// tuple, but never for x[y]. So each shortcut is a mapping. Each gives the
+// results and the errors of what it stands for.
+package shortcut
+
+import (
+	"errors"
+	"slices"
+
+	"go.starlark.net/starlark"
+	"go.starlark.net/syntax"
+
+	"github.com/mcpscript/mcpscript/engine/internal/star/pycore"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
+)
+
+const mostArguments = 3
+
+// A Site is one call in a loop. Before the loop, Sites gives it a variable, and
+// x.get(key, 0) then runs as variable[x][key].
+type Site struct {
+	name     string
+	args     [mostArguments]starlark.Value // the constants at the end
+	count    int
+	computed int // how many arguments come before those constants
+
+	function  starlark.Callable // nil for a method
+	attribute *pycore.Attribute // may be nil
+	direct    directMethod
+}
+
+func newSite(name string, computed int, constants []starlark.Value) *Site {
+	s := &Site{name: name, computed: computed, count: computed + len(constants)}
+	if s.count > mostArguments {
+		return nil
+	}
+	copy(s.args[computed:], constants)
+	return s
+}
+
+// Method returns the site of a method's call, or nil if it would gain nothing.
+func Method(name string, computed int, constants []starlark.Value) *Site {
+	direct := directMethodFor(name, computed+len(constants))
+	if direct.run == nil && !keepsNoArguments(name) {
+		return nil
+	}
+	s := newSite(name, computed, constants)
+	if s != nil {
+		s.attribute, s.direct = pycore.FindAttribute(name), direct
+	}
+	return s
+}
+
+// Function returns the site of a builtin's call, or nil. The builtin must not keep its tuple of arguments.
+func Function(builtin starlark.Callable, computed int, constants []starlark.Value) *Site {
+	s := newSite(builtin.Name(), computed, constants)
+	if s == nil || computed == 0 {
+		return nil
+	}
+	s.function = builtin
+	return s
+}
+
+// keepsNoArguments reports whether the library's methods of a name are done with
+// their tuple of arguments when they return. A site uses it again.
+func keepsNoArguments(method string) bool {
+	switch method {
+	case "split", "join", "format", "search", "match", "fullmatch", "findall", "sub", "group", "groups", "popleft":
+		return true
+	}
+	return false
+}
+
+// String says all there is to know about s.
+func (s *Site) String() string {
+	text := s.name
+	if s.function == nil {
+		text = "." + text
+	}
+	for _, arg := range s.args[:s.count] {
+		if arg == nil {
+			text += " _"
+		} else {
+			text += " " + arg.String()
+		}
+	}
+	return text
+}
+
+// Sites returns a function that gives a sequence of new values, one for each site's variable.
+func Sites(sites []*Site) starlark.Value {
+	return starlark.NewBuiltin("<sites>", func(t *starlark.Thread, _ *starlark.Builtin, _ starlark.Tuple, _ []starlark.Tuple) (starlark.Value, error) {
+		calls := make([]call, len(sites))
+		for i, s := range sites {
+			calls[i] = call{site: s, thread: t, args: s.args}
+		}
+		if len(calls) == 1 {
+			return &calls[0], nil
+		}
+		return &callList{rest: calls}, nil
+	})
+}
+
+type callList struct {
+	unseen
+	rest []call
+}
+
+func (l *callList) Iterate() starlark.Iterator { return l }
+func (l *callList) Done()                      {}
+
+func (l *callList) Next(p *starlark.Value) bool {
+	if len(l.rest) == 0 {
+		return false
+	}
+	*p, l.rest = &l.rest[0], l.rest[1:]
+	return true
+}
+
+// A call is a site in one run of its function, so nothing else can be using it.
+type call struct {
+	unseen
+	site   *Site
+	thread *starlark.Thread
+	args   [mostArguments]starlark.Value
+	given  int
+
+	self   starlark.Value
+	native *pyval.Func    // self's method, if it is the library's
+	bound  starlark.Value // self's attribute, if there is no quicker way
+}
+
+// Get takes the receiver of a method, or the first argument of a function.
+func (c *call) Get(x starlark.Value) (_ starlark.Value, _ bool, err error) {
+	s := c.site
+	if c.given = 0; s.function != nil {
+		return (*arguments)(c).Get(x)
+	}
+	c.self, c.native, c.bound = x, nil, nil
+	if !s.direct.takes(x) {
+		if c.native = s.nativeOf(x); c.native == nil {
+			if c.bound, err = s.bind(x); err != nil {
+				return nil, false, err
+			}
+		}
+	}
+	if s.computed > 0 {
+		return (*arguments)(c), true, nil
+	}
+	v, err := c.run()
+	return v, true, err
+}
+
+// An arguments is a call that takes its next argument.
+type arguments call
+
+func (a *arguments) Get(x starlark.Value) (starlark.Value, bool, error) {
+	a.args[a.given] = x
+	if a.given++; a.given < a.site.computed {
+		return a, true, nil
+	}
+	v, err := (*call)(a).run()
+	return v, true, err
+}
+
+func (c *call) run() (_ starlark.Value, err error) {
+	s := c.site
+	args := c.args[:s.count:s.count]
+	switch {
+	case s.function != nil:
+		return s.function.CallInternal(c.thread, args, nil)
+	case c.native != nil:
+		return c.native.CallOn(c.thread, c.self, args)
+	case c.bound == nil:
+		if v := s.direct.run(c.self, args); v != nil {
+			return v, nil
+		}
+		if c.bound, err = s.bind(c.self); err != nil {
+			return nil, err
+		}
+	}
+	return starlark.Call(c.thread, c.bound, slices.Clone(args), nil)
+}
+
+func (s *Site) nativeOf(x starlark.Value) *pyval.Func {
+	if s.attribute != nil {
+		if f := s.attribute.Method(x); f != nil {
+			return f
+		}
+	}
+	if object, ok := x.(pyval.Object); ok {
+		return object.Methods().Method(s.name)
+	}
+	return nil
+}
+
+// bind is x.name.
+func (s *Site) bind(x starlark.Value) (starlark.Value, error) {
+	if s.attribute != nil {
+		v, _, err := s.attribute.Get(x)
+		return v, err
+	}
+	if holder, ok := x.(starlark.HasAttrs); ok {
+		if v, err := holder.Attr(s.name); v != nil && err == nil {
+			return v, nil
+		}
+	}
+	// Only the interpreter can word its own error, which has a hint.
+	v, err := starlark.EvalOptions(new(syntax.FileOptions), new(starlark.Thread), "", "x."+s.name, starlark.StringDict{"x": x})
+	return v, errors.Unwrap(err)
+}
+
+type unseen = pyval.Unseen
