@@ -145,7 +145,7 @@ func TestSchemasCrossAsWritten(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	report, err := Frame{body: m.tail}.Report()
+	report, err := Frame{body: append(m.head[headerSize:], m.tail...)}.Report()
 	if err != nil || string(report.Catalog.Tools[0].InputSchema) != schema {
 		t.Errorf("got %+v, %v", report.Catalog, err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
@@ -64,20 +65,27 @@ type fileSize struct {
 
 // encodeWithFiles changes v, whose field snapshot is.
 func encodeWithFiles[T Order | Report](kind Kind, v *T, snapshot **backend.Snapshot) (Message, error) {
-	h, parts := heading[T]{Value: v}, make([][]byte, 1)
+	h := heading[T]{Value: v}
+	var files map[string][]byte
 	if *snapshot != nil {
 		bare := **snapshot
-		for path, content := range bare.Files {
-			h.Files, parts = append(h.Files, fileSize{path, len(content)}), append(parts, content)
-		}
-		bare.Files, *snapshot = map[string][]byte{}, &bare
+		files, bare.Files, *snapshot = bare.Files, map[string][]byte{}, &bare
 	}
-	var line bytes.Buffer
-	out := json.NewEncoder(&line)
+	for path, content := range files {
+		h.Files = append(h.Files, fileSize{path, len(content)})
+	}
+	// The largest comes last, where it is not copied.
+	slices.SortFunc(h.Files, func(a, b fileSize) int { return a.Size - b.Size })
+	head := bytes.NewBuffer(begin(kind, 0, 0))
+	out := json.NewEncoder(head)
 	out.SetEscapeHTML(false) // schemas are served as written
 	err := out.Encode(h)
-	parts[0] = line.Bytes()
-	return begin(kind, 0, 0).end(bytes.Join(parts, nil)), err
+	var tail []byte
+	for _, file := range h.Files {
+		head.Write(tail)
+		tail = files[file.Path]
+	}
+	return encoder(head.Bytes()).end(tail), err
 }
 
 func decodeWithFiles[T Order | Report](body []byte, v *T, snapshot **backend.Snapshot) error {
@@ -90,7 +98,8 @@ func decodeWithFiles[T Order | Report](body []byte, v *T, snapshot **backend.Sna
 		if file.Size < 0 || file.Size > len(rest) || *snapshot == nil || (*snapshot).Files == nil {
 			return errors.New("the frame lacks a file that it lists")
 		}
-		(*snapshot).Files[file.Path], rest = bytes.Clone(rest[:file.Size]), rest[file.Size:]
+		content := Frame{body: rest[:file.Size:file.Size]}.Keep().body
+		(*snapshot).Files[file.Path], rest = content, rest[file.Size:]
 	}
 	return nil
 }
