@@ -50,6 +50,9 @@ type standIn struct {
 	original starlark.Value
 }
 
+// TypeName lets an error say "got a datetime".
+func (s standIn) TypeName() string { return s.original.Type() }
+
 // A broken is the place where a generator failed.
 type broken struct{ err error }
 
@@ -84,7 +87,7 @@ func (c *collection) Items() (items []value.Value) {
 		}
 	}()
 	defer pyval.Recover(&err)
-	for item := range starlark.Elements(c.v) {
+	for item := range starlark.Elements(pyval.Replay(c.v)) {
 		items = append(items, c.program.export(item))
 	}
 	return items
@@ -153,7 +156,7 @@ func (w *walker) iterable(items starlark.Iterable) error {
 	if err := w.sink.BeginList(0); err != nil { // a range may be too long to make room for
 		return err
 	}
-	iterator := items.Iterate()
+	iterator := pyval.Replay(items).Iterate()
 	defer iterator.Done()
 	var item starlark.Value
 	for i := 0; iterator.Next(&item); i++ {

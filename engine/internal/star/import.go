@@ -33,7 +33,7 @@ func importValue(v value.Value) (starlark.Value, error) {
 	case value.Dict:
 		return importDict(v)
 	case *collection:
-		return v.v, nil
+		return pyval.Unspent(v.v)
 	case standIn:
 		return v.original, nil
 	case broken:

@@ -82,8 +82,8 @@ const (
 
 // Describe names v's type for an error message: "a string", "a function".
 func Describe(v Value) string {
-	if h, ok := v.(Handle); ok {
-		return "a " + h.TypeName()
+	if named, ok := v.(interface{ TypeName() string }); ok {
+		return "a " + named.TypeName()
 	}
 	return [...]string{
 		KindNull: "null", KindBool: "a boolean", KindInt: "an integer", KindFloat: "a number",

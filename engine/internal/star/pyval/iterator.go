@@ -17,6 +17,9 @@ type Iterator struct {
 	pace   Pace
 	frozen bool
 	busy   bool
+
+	kept    []starlark.Value // what Replay has taken
+	failure error            // and what ended that
 }
 
 // NewIterator makes an iterator whose type has the name kind.
@@ -32,7 +35,7 @@ func (it *Iterator) Hash() (uint32, error)  { return starlark.String(it.kind).Ha
 
 func (it *Iterator) Freeze() {
 	if !it.frozen {
-		it.frozen, it.next, it.home = true, nil, Home{}
+		it.frozen, it.next, it.home, it.kept, it.failure = true, nil, Home{}, nil, nil
 	}
 }
 
@@ -93,17 +96,22 @@ func (l loop) Done() {}
 func (l loop) Next(p *starlark.Value) bool {
 	item, err := l.it.nextAtHome()
 	if err != nil {
-		if t := l.it.home.Thread(); t != nil { // a call records the place
-			_, err = starlark.Call(t, starlark.NewBuiltin(l.it.kind, func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
-				return nil, err
-			}), nil, nil)
-		}
-		panic(escape{err})
+		panic(escape{l.it.withPlace(err)})
 	}
 	if item != nil {
 		*p = item
 	}
 	return item != nil
+}
+
+// withPlace passes err through a call, which records the place.
+func (it *Iterator) withPlace(err error) error {
+	if t := it.home.Thread(); t != nil {
+		_, err = starlark.Call(t, starlark.NewBuiltin(it.kind, func(*starlark.Thread, *starlark.Builtin, starlark.Tuple, []starlark.Tuple) (starlark.Value, error) {
+			return nil, err
+		}), nil, nil)
+	}
+	return err
 }
 
 // Recover, deferred, receives the error of Check, or of an Iterator that the interpreter was looping over.
