@@ -49,6 +49,7 @@ func setting(c *builtin.Call, args settingArgs) (value.Value, error) {
 	switch {
 	case text == "" && s.Required:
 		declared.Lacking = append(declared.Lacking, lack(s, refusal))
+		c.Script.LacksSetting = true
 	case refusal != nil && os.Getenv(s.Name) != "":
 		declared.Warnings = append(declared.Warnings,
 			fmt.Sprintf("%s: the setting %s has its default, since --sandbox hides the variable; pass --allow-env %[2]s", c.Script.Path, s.Name))

@@ -38,6 +38,8 @@ type Script struct {
 	ReadAsset func(name string) ([]byte, error)
 	// ReadDocument is ReadAsset for a file of an OpenAPI document, which needs a read grant.
 	ReadDocument func(name string) ([]byte, error)
+	// LacksSetting is set while the script loads, once a setting has had no value. Every call is then refused.
+	LacksSetting bool
 	// StoodIn has as its keys each backend.Position where StandIn hid a failure.
 	StoodIn sync.Map
 	// HasMemoryDatabase is set once the top level has opened an SQL database in memory.
@@ -176,4 +178,14 @@ func (c *Call) WithoutQuestions(callback func() error) error {
 	c.muted++
 	defer func() { c.muted-- }()
 	return callback()
+}
+
+// EmptyIsOne reports whether "" converts to the number 1, so that a script that
+// lacks a setting loads and lists its tools. Unlike 0, it suits a divisor or a timeout.
+func (c *Call) EmptyIsOne() bool {
+	if !c.Loading() || !c.Script.LacksSetting {
+		return false
+	}
+	c.Script.StoodIn.Store(c.Thread.Caller(), true)
+	return true
 }

@@ -164,6 +164,11 @@ func baseToNumber(l *lua.LState) int {
 		if n, ok := asNumber(checkAny(l, 1)); ok {
 			return pushNumber(l, n)
 		}
+		if l.Get(1) == lua.LString("") {
+			if c, ok := Context(l).(interface{ EmptyIsOne() bool }); ok && c.EmptyIsOne() {
+				return pushNumber(l, 1)
+			}
+		}
 		return push(l, lua.LNil)
 	}
 	digits, negative := strings.CutPrefix(strings.Trim(checkString(l, 1), lexical.Spaces), "-")

@@ -111,6 +111,9 @@ func parseNumber(a pyval.Args) starlark.Value {
 		if data, ok := args[0].(starlark.Bytes); ok {
 			text, isText = string(data), true
 		}
+		if isText && text == "" && pyval.HostOf(a.T).Running().EmptyIsOne() {
+			text = "1"
+		}
 		if text = strings.TrimSpace(text); isText {
 			if len(args) == 1 && len(a.Named) == 0 && a.Name() == "int" {
 				if n, err := strconv.ParseInt(text, 10, 64); err == nil {
