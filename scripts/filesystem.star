@@ -234,17 +234,22 @@ def search_files(path: str, pattern: Annotated[str, "a glob, such as *.py or src
     pattern = slashed(pattern).removeprefix(slashed(folder) + "/").removeprefix("./").lstrip("/") or "*"
     if "[" not in pattern:
         pattern = re.sub(r"\\? ", "[ \u00a0\u202f]", pattern)
-    found = fs.glob("**/" + pattern, exclude=excludePatterns, root=folder)
-    return reply("\n".join(fs.join(folder, name) for name in found) or "No matches found")
+    unreadable = []
+    found = fs.glob("**/" + pattern, exclude=excludePatterns, root=folder, on_unreadable=unreadable.append)
+    notes = [f"Not searched, permission denied: {fs.join(folder, name)}" for name in unreadable]
+    return reply("\n".join(fs.join(folder, name) for name in found) or "No matches found", *notes)
 
 @mcp.tool(title="Directory Tree", **READS)
 def directory_tree(path: str, excludePatterns: Excluded = []) -> Text:
     """Describe all that is below a directory, as JSON."""
     folder = checked_folder(path)
-    children = {name: [] for name in [*fs.glob("**/", exclude=excludePatterns, root=folder), "."]}
+    unreadable = set()
+    children = {name: [] for name in [*fs.glob("**/", exclude=excludePatterns, root=folder, on_unreadable=unreadable.add), "."]}
     for name in fs.glob("**", exclude=excludePatterns, root=folder):
         parent, _, last = name.rpartition("/")
         entry = {"type": "directory", "children": children[name]} if name in children else {"type": "file"}
+        if name in unreadable:
+            entry["error"] = "permission denied"
         children.get(parent or ".", []).append({"name": last, **entry})
     return reply(json.encode(children["."], indent=2))
 

@@ -18,9 +18,10 @@ import (
 )
 
 type globArgs struct {
-	Pattern string      `arg:"pattern" doc:"such as \"docs/**/*.md\"; with / at the end it matches only folders"`
-	Exclude value.Value `arg:"exclude,optional" type:"list[str] | str" doc:"patterns for what to leave out, with all below it; one without a / matches a name at any depth"`
-	Root    string      `arg:"root,optional" doc:"the folder that a relative pattern and its results start at"`
+	Pattern      string           `arg:"pattern" doc:"such as \"docs/**/*.md\"; with / at the end it matches only folders"`
+	Exclude      value.Value      `arg:"exclude,optional" type:"list[str] | str" doc:"patterns for what to leave out, with all below it; one without a / matches a name at any depth"`
+	Root         string           `arg:"root,optional" doc:"the folder that a relative pattern and its results start at"`
+	OnUnreadable builtin.Function `arg:"on_unreadable,optional" doc:"called with each folder that was passed over because it may not be read"`
 }
 
 // A search is one run of glob.
@@ -34,6 +35,7 @@ type search struct {
 	endless     bool     // anything may lie below steps
 	foldersOnly bool
 	found       names
+	unreadable  []string
 }
 
 func glob(c *builtin.Call, args globArgs) (value.Value, error) {
@@ -60,12 +62,17 @@ func glob(c *builtin.Call, args globArgs) (value.Value, error) {
 		}
 		s.steps = append(s.steps, step)
 	}
-	return waitFor(c, func() (value.Value, error) {
+	found, err := waitFor(c, func() (value.Value, error) {
 		if err := s.walk("", 0); err != nil && !isAbsent(err) {
 			return nil, err
 		}
 		return s.found.sorted(), nil
 	})
+	slices.Sort(s.unreadable)
+	for i := 0; err == nil && args.OnUnreadable != nil && i < len(s.unreadable); i++ {
+		_, err = args.OnUnreadable.Call(c, value.String(s.unreadable[i]))
+	}
+	return found, err
 }
 
 func patterns(given value.Value) ([]string, error) {
@@ -119,7 +126,10 @@ func (s *search) walk(dir string, depth int) error {
 		if err != nil {
 			break
 		}
-		if err = s.walk(folder, depth+1); isUnreadable(err) {
+		if err = s.walk(folder, depth+1); errors.Is(err, fs.ErrPermission) {
+			s.unreadable = append(s.unreadable, s.result(folder))
+		}
+		if isUnreadable(err) {
 			err = nil
 		}
 	}
