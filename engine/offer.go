@@ -122,8 +122,12 @@ func unclaimed[T any](o *offer, clashes *[]error, items []T, identify func(T) (k
 		k, at := identify(item)
 		first, taken := o.index.entries[k]
 		if taken {
+			wayOut := "leave it out with exclude, or give the mount a prefix"
+			if k.method == backend.ReadResource {
+				wayOut = `a prefix does not change a URI: leave it out with exclude, where "*://*" matches every resource`
+			}
 			*clashes = append(*clashes, &builtin.Error{At: at, Message: fmt.Sprintf(
-				"the mounted %s %q is also declared at %s\nleave it out with exclude, or give the mount a prefix", k.method.Noun(), k.name, first.at)})
+				"the mounted %s %q is also declared at %s\n%s", k.method.Noun(), k.name, first.at, wayOut)})
 		}
 		return taken
 	})
