@@ -59,6 +59,8 @@ func (in *interpreter) classify(t *lua.LTable) (value.Kind, []lua.LValue) {
 	switch origin := in.originOf(t); {
 	case origin != nil && origin.kind == value.KindDict && (length == 0 || origin.keys != nil):
 		return value.KindDict, nil
+	case origin == nil && length == 0 && isMarkedAsObject(t):
+		return value.KindDict, nil
 	case origin == nil && length == 0:
 		return value.KindEmpty, nil
 	case length > 2*present:
@@ -216,4 +218,10 @@ func visitOther(t *lua.LTable, key, v lua.LValue, visit func(string, lua.LValue)
 		return fmt.Errorf("the keys %s and %q would both become %[2]q", name, name)
 	}
 	return visit(name, v)
+}
+
+// isMarkedAsObject reports whether t has the mark that dkjson gives to what it decodes from an object.
+func isMarkedAsObject(t *lua.LTable) bool {
+	meta, ok := t.Metatable.(*lua.LTable)
+	return ok && meta.RawGetString("__jsontype") == lua.LString("object")
 }
