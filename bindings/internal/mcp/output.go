@@ -23,8 +23,13 @@ func (a toolArgs) output(sig builtin.Signature) (*schema.Schema, error) {
 	return nil, nil
 }
 
-// outputSchema compiles a JSON Schema, or the record that fn's source gives that name.
+// outputSchema compiles a JSON Schema, a record, or the record that fn's source gives that name.
 func outputSchema(fn builtin.Function, given value.Value) (*schema.Schema, error) {
+	if class, ok := given.(builtin.RecordClass); ok {
+		if record := class.AsRecord(); record != nil {
+			return schema.Output(record)
+		}
+	}
 	name, err := builtin.AsString(given)
 	if err != nil {
 		doc, err := builtin.AsDict(given)
@@ -35,7 +40,7 @@ func outputSchema(fn builtin.Function, given value.Value) (*schema.Schema, error
 	}
 	source, ok := fn.(builtin.RecordFinder)
 	if !ok {
-		return nil, errors.New("want a dict, got a string\nfor a record, write it as the function's return type: def f() -> Receipt")
+		return nil, errors.New("want a dict or a record, got a string\nwrite the record's name without quotes")
 	}
 	record, err := source.Record(name)
 	if err != nil {

@@ -37,7 +37,7 @@ type toolArgs struct {
 	naming
 	Params       value.Dict  `arg:"params,optional" doc:"JSON Schema keywords to merge into each parameter, by its name"`
 	InputSchema  value.Dict  `arg:"input_schema,optional" doc:"a whole JSON Schema for the arguments, in place of the inferred one"`
-	OutputSchema value.Value `arg:"output_schema,optional" type:"dict | str" doc:"a JSON Schema that each result is checked against, or in Lua the name of a ---@class"`
+	OutputSchema value.Value `arg:"output_schema,optional" type:"dict | str | function" doc:"a JSON Schema that each result is checked against, or a record: its class, or in Lua the name of a ---@class"`
 	ReadOnly     *bool       `arg:"read_only,optional" doc:"the tool changes nothing"`
 	Idempotent   *bool       `arg:"idempotent,optional" doc:"calling it again with the same arguments changes nothing more"`
 	Destructive  *bool       `arg:"destructive,optional" doc:"it may delete or overwrite"`

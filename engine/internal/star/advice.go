@@ -26,6 +26,8 @@ func adviceForName(name string) string {
 		return "Starlark has no methods: write a function that takes the record"
 	case "__file__":
 		return "relative paths already start at the script's folder"
+	case "ToolError":
+		return `write raise ValueError("why"): the client gets that message`
 	case "FastMCP":
 		return "remove this line: the script is the server, and @mcp.tool declares a tool"
 	}

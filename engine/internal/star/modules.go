@@ -115,6 +115,9 @@ func (d *declared) Hash() (uint32, error) { return starlark.String(d.name).Hash(
 
 func (d *declared) CallInternal(on *starlark.Thread, positional starlark.Tuple, named []starlark.Tuple) (starlark.Value, error) {
 	t := threadOf(on)
+	if t.program.loader != nil && d.lacksOnlyItsFunction(positional, named) {
+		return t.program.await(d, positional, named), nil
+	}
 	args := builtin.Args{Positional: make([]value.Value, len(positional)), Named: make(value.Dict, len(named))}
 	for i, v := range positional {
 		args.Positional[i] = t.program.export(v)

@@ -32,6 +32,14 @@ func (p *program) typeOf(fn *starlark.Function, name string) *record.Type {
 	return nil
 }
 
+func (f *function) AsRecord() *builtin.Annotation {
+	class, ok := f.callable.(*record.Class)
+	if !ok || f.program.loader == nil {
+		return nil
+	}
+	return record.Reader{Export: f.program.export, Thread: &f.program.loader.Thread}.ResultOf(class)
+}
+
 // Signature also prepares f to make records of its arguments.
 func (f *function) Signature() builtin.Signature {
 	fn, ok := unwrap(f.callable).(*starlark.Function)

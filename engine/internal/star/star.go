@@ -34,9 +34,10 @@ type program struct {
 
 	annotated sync.Map // by function, a dict of its types that refer to the script's values
 
-	loader  *thread          // while it loads
-	running []*file          // whose top level is under way, outermost first
-	shared  []starlark.Value // to freeze: the globals, and what builtins were handed and may keep
+	loader   *thread          // while it loads
+	running  []*file          // whose top level is under way, outermost first
+	shared   []starlark.Value // to freeze: the globals, and what builtins were handed and may keep
+	awaiting []*awaitingFunction
 }
 
 func load(c *builtin.Call, main script.File, env script.Environment) (script.Program, error) {
@@ -44,14 +45,16 @@ func load(c *builtin.Call, main script.File, env script.Environment) (script.Pro
 	p.scope.interactive = env.Interactive
 	err := p.onThread(c, func(t *thread) error {
 		p.loader = t
-		_, err := p.run(t, main)
-		return err
+		if _, err := p.run(t, main); err != nil {
+			return err
+		}
+		return p.checkApplied()
 	})
 	if err != nil {
 		return script.Program{}, err
 	}
 	freeze(p.shared)
-	p.loader, p.shared = nil, nil
+	p.loader, p.shared, p.awaiting = nil, nil, nil
 	loaded := script.Program{Doc: p.files[0].doc, Functions: p.functionsOf(p.files[0])}
 	if env.Interactive {
 		loaded.Session = newSession(p)

@@ -27,6 +27,12 @@ type RecordFinder interface {
 	Record(name string) (*Annotation, error)
 }
 
+// A RecordClass is a Function whose language has records as values.
+type RecordClass interface {
+	// AsRecord returns nil for a function that is no record's class.
+	AsRecord() *Annotation
+}
+
 // A Signature is what a function's source says about it.
 type Signature struct {
 	Name   string // "" for an anonymous function
@@ -64,6 +70,9 @@ type Annotation struct {
 	// Nullable lets a result hold null here. An argument is left out instead,
 	// because some hosts refuse a choice of types in an input schema.
 	Nullable bool
+	// OwnsFields says that the language makes this record, and so must see it as it
+	// was sent: with no default filled in, and with null in a field that is Nullable.
+	OwnsFields bool
 }
 
 // An Error is a failure in a script.

@@ -142,6 +142,8 @@ func (c checker) member(object *node, f value.Field) (v value.Value, keep bool, 
 		return nil, false, object.unknown(f.Key)
 	case n == nil:
 		n = object.additional
+	case n.keepsNull && f.Value.Kind() == value.KindNull:
+		return f.Value, true, nil
 	case c.lenient && n.meansNothing(f.Value) && !slices.Contains(object.required, f.Key):
 		return nil, false, nil
 	}

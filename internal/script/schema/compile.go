@@ -36,6 +36,8 @@ type node struct {
 	properties []property
 	required   []string
 	additional *node
+
+	keepsNull bool // as an argument, though hosts are not told: some refuse a second type
 }
 
 type property struct {

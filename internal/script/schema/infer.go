@@ -28,7 +28,27 @@ func Infer(sig builtin.Signature, extra value.Dict) (*Schema, error) {
 	if !sig.Open {
 		doc.Set("additionalProperties", value.Bool(false))
 	}
-	return Compile(doc)
+	s, err := Compile(doc)
+	if err == nil {
+		s.root.leaveToRecords(&builtin.Annotation{Fields: params})
+	}
+	return s, err
+}
+
+// leaveToRecords carries out OwnsFields for each record in a, which n was compiled from.
+func (n *node) leaveToRecords(a *builtin.Annotation) {
+	if n == nil || a == nil {
+		return
+	}
+	n.items.leaveToRecords(a.Elem)
+	n.additional.leaveToRecords(a.Elem)
+	for _, f := range a.Fields {
+		field := n.property(f.Name)
+		if field != nil && a.OwnsFields {
+			field.def, field.keepsNull = nil, f.Type != nil && f.Type.Nullable
+		}
+		field.leaveToRecords(f.Type)
+	}
 }
 
 // Output returns the schema of a result that is a record.

@@ -80,6 +80,7 @@ var rules = [...]struct {
 	class    *Class
 	symptoms []string
 }{
+	{TypeError, []string{": unknown option "}},
 	{ValueError, []string{"invalid literal", "invalid float literal", "empty string"}},
 	{ZeroDivisionError, []string{"division by zero", "modulo by zero"}},
 	{AttributeError, []string{" field or method", " has no member ", "can't assign to ."}},
@@ -91,6 +92,7 @@ var rules = [...]struct {
 		"values to unpack", "not found", "not in list", "empty sequence", "empty separator", "NaN to integer",
 		"step argument must not be zero", "not a valid slice step", "negative shift count", "chr: Unicode", "base must be",
 		"has length", "json.decode: ", "yaml.decode: ", "toml.decode: ", "csv.decode: ", "base64.decode: ", "time.parse: ",
+		"xlsx.decode: ", "xlsx.sheets: ", "xml.decode: ", "xml.select: ", "gzip.decode: ", "jwt.verify: ",
 	}},
 	{IndexError, []string{"out of range"}},
 	{RuntimeError, []string{"during iteration"}},

@@ -124,7 +124,7 @@ var standIns = [...]struct{ modules, advice string }{
 	{"hmac secrets cryptography", "use crypto, which needs no import: crypto.hmac and crypto.uuid"},
 	{"pytz dateutil calendar", "import zoneinfo and datetime, or use time.parse and time.add"},
 	{"dotenv argparse configparser", "use mcp.setting(name), with --env-file for a .env file"},
-	{"logging warnings traceback pprint", "use print, which goes to stderr, or mcp.log"},
+	{"logging warnings traceback pprint", "use log, which needs no import: log.info(message). print goes to stderr too"},
 	{"difflib unicodedata", "use strings, which needs no import: strings.diff and strings.normalize"},
 	{"decimal fractions", "integers are exact at any size: count in cents, or use round and format"},
 	{"cmath", "there are no complex numbers"},

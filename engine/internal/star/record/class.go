@@ -37,7 +37,8 @@ type Class struct {
 	fields    []field
 	constants starlark.StringDict
 
-	open            bool                    // a TypedDict's closed=False
+	open            bool                    // a TypedDict's closed=False, or a BaseModel's extra="ignore"
+	strict          bool                    // a BaseModel's extra="forbid"
 	frozen, ordered bool                    // a dataclass's options
 	checker         atomic.Pointer[checker] // a BaseModel's, once it has been called
 
@@ -101,6 +102,7 @@ func (c *Class) inherit(base starlark.Value) {
 	case *Class:
 		if base.members == nil && (c.kind == plainClass || c.kind == base.kind) {
 			c.kind, c.bases, c.frozen, c.open = base.kind, append(c.bases, base), base.frozen, c.open || base.open
+			c.strict = c.strict || base.strict
 			if base.bare != "" {
 				c.bare = base.bare
 			}
@@ -138,6 +140,8 @@ func (c *Class) add(member starlark.Tuple, partial bool) {
 		pyval.Raise(pyerr.TypeError, "%s.%s: a TypedDict has no defaults\nwrite %[2]s: NotRequired[T], or make %[1]s a @dataclass", c.name, f.name)
 	case f.annotation != nil:
 		c.setField(f)
+	case c.kind == model && f.name == "model_config":
+		c.configure(f.fallback)
 	case c.kind == model:
 		pyval.Raise(pyerr.TypeError, "%s.%s has no type\na BaseModel holds only fields, as in %[2]s: str", c.name, f.name)
 	default:
@@ -258,6 +262,19 @@ func (c *Class) instance(values []starlark.Value) starlark.Value {
 		return record.Export()
 	case tuple:
 		return namedTuple{record}
+	}
+	return record
+}
+
+// instanceFrom is instance, and notes which fields of a BaseModel were not given.
+func (c *Class) instanceFrom(given *starlark.Dict, values []starlark.Value) starlark.Value {
+	if c.kind != model {
+		return c.instance(values)
+	}
+	record := &Instance{class: c, values: values, unset: make([]bool, len(values))}
+	for i, f := range c.fields {
+		_, found, _ := given.Get(starlark.String(f.name))
+		record.unset[i] = !found
 	}
 	return record
 }

@@ -18,6 +18,7 @@ type Instance struct {
 	pyval.Mutable
 	class  *Class
 	values []starlark.Value
+	unset  []bool // which fields of a BaseModel were left to their defaults
 }
 
 func (r *Instance) Type() string           { return r.class.name }
@@ -31,7 +32,7 @@ func (r *Instance) CopyWith(convert func(starlark.Value) starlark.Value) starlar
 	for i, v := range r.values {
 		values[i] = convert(v)
 	}
-	return &Instance{class: r.class, values: values}
+	return &Instance{class: r.class, values: values, unset: slices.Clone(r.unset)}
 }
 
 func (r *Instance) String() string {
@@ -80,8 +81,14 @@ func (r *Instance) SetField(name string, v starlark.Value) (err error) {
 	if r.Change(r.class.name); r.class.frozen {
 		return pyerr.AttributeError.Errorf("cannot assign to the field %s: %s has frozen=True", name, r.class.name)
 	}
-	r.values[r.class.mustHave(name, pyerr.AttributeError)] = v
+	r.set(r.class.mustHave(name, pyerr.AttributeError), v)
 	return nil
+}
+
+func (r *Instance) set(i int, v starlark.Value) {
+	if r.values[i] = v; r.unset != nil {
+		r.unset[i] = false
+	}
 }
 
 // Export returns the fields as a dict.
@@ -97,9 +104,9 @@ func (r *Instance) Export() starlark.Value {
 
 // with returns a copy that has other values for some fields.
 func (r *Instance) with(changes []starlark.Tuple) *Instance {
-	changed := &Instance{class: r.class, values: slices.Clone(r.values)}
+	changed := &Instance{class: r.class, values: slices.Clone(r.values), unset: slices.Clone(r.unset)}
 	for _, pair := range changes {
-		changed.values[r.class.mustHave(pyval.Str(pair[0]), pyerr.TypeError)] = pair[1]
+		changed.set(r.class.mustHave(pyval.Str(pair[0]), pyerr.TypeError), pair[1])
 	}
 	return changed
 }

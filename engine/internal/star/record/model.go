@@ -3,6 +3,7 @@ package record
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"go.starlark.net/starlark"
 
@@ -55,7 +56,26 @@ func (s *Shape) checksItself() bool {
 
 func (s *Shape) isScalar() bool { return s.JSON != "array" && s.JSON != "object" && !s.Nullable }
 
-// validate makes an instance of a BaseModel from a dict, whose other keys it ignores.
+// configure reads a BaseModel's model_config.
+func (c *Class) configure(config starlark.Value) {
+	const advice = `write model_config = ConfigDict(…), with frozen=True, extra="ignore" or extra="forbid"`
+	options, ok := config.(*starlark.Dict)
+	if !ok {
+		pyval.Raise(pyerr.TypeError, "%s.model_config is no dict\n%s", c.name, advice)
+	}
+	for key, v := range options.Entries() {
+		switch name, text := pyval.Str(key), pyval.Str(v); {
+		case name == "frozen":
+			c.frozen = bool(v.Truth())
+		case name == "extra" && (text == "ignore" || text == "forbid"):
+			c.open, c.strict = text == "ignore", text == "forbid"
+		default:
+			pyval.Raise(pyerr.TypeError, "%s.model_config: there is no %s=%s here\n%s", c.name, name, pyval.Repr(v), advice)
+		}
+	}
+}
+
+// validate makes an instance of a BaseModel from a dict.
 func (c *Class) validate(t *starlark.Thread, data starlark.Value) starlark.Value {
 	record, err := pyval.Try(func() starlark.Value { return c.build(t, data, 0) })
 	if err != nil && pyval.HostOf(t).Running().Catchable(err) {
@@ -75,6 +95,11 @@ func (c *Class) build(t *starlark.Thread, data starlark.Value, depth int) starla
 	given, ok := pyval.Plain(data).(*starlark.Dict)
 	if !ok {
 		pyval.Check(fmt.Errorf("want a dict, got %s", data.Type()))
+	}
+	if c.strict {
+		for _, key := range given.Keys() {
+			c.mustHave(pyval.Str(key), pyerr.ValueError)
+		}
 	}
 	if c.checker.Load() == nil {
 		c.checker.Store(c.newChecker(t))
@@ -96,7 +121,7 @@ func (c *Class) build(t *starlark.Thread, data starlark.Value, depth int) starla
 			pyval.Check(value.AtKey(err, name))
 		}
 	}
-	return c.instance(values)
+	return c.instanceFrom(given, values)
 }
 
 // conform checks v, and reads "5" as 5 where a number is wanted.
@@ -166,30 +191,56 @@ func modelStatics() pyval.Table {
 	})
 }
 
-func modelMethods() pyval.Table {
-	dump := func(a pyval.Args) starlark.Value {
-		dropsNone, forJSON := a.Flag(0, false), a.Name() == "model_dump" && a.StrOr(1, "") == "json"
-		return rebuild(a.Self, func(v starlark.Value) starlark.Value {
-			record, isRecord := v.(*Instance)
-			if other, ok := v.(pyval.Exporter); ok && !isRecord && forJSON {
-				return other.Export()
-			} else if !isRecord {
-				return v
+// dumpOptions are the first parameters of each method that calls dump.
+const dumpOptions = "*, exclude_none=, exclude_unset=, include=, exclude="
+
+// dump returns the fields of the BaseModel a.Self, and of the records in it, as dicts.
+func dump(a pyval.Args, forJSON bool) starlark.Value {
+	dropsNone, dropsUnset := a.Flag(0, false), a.Flag(1, false)
+	top := a.Self.(*Instance).with(nil)
+	for option, keeps := range map[int]bool{2: true, 3: false} {
+		if a.Given(option) == nil {
+			continue
+		}
+		if _, isNested := a.Get(option).(*starlark.Dict); isNested {
+			a.Mismatch(option, "set of the model's own fields")
+		}
+		names := a.Items(option)
+		for i, f := range top.class.fields {
+			if slices.Contains(names, starlark.Value(starlark.String(f.name))) != keeps {
+				top.values[i] = nil
 			}
-			kept := record.with(nil)
-			for i, v := range kept.values {
-				if dropsNone && v == starlark.None {
-					kept.values[i] = nil
-				}
-			}
-			return kept.Export()
-		})
+		}
 	}
+	return rebuild(top, func(v starlark.Value) starlark.Value {
+		record, isRecord := v.(*Instance)
+		if other, ok := v.(pyval.Exporter); ok && !isRecord && forJSON {
+			return other.Export()
+		} else if !isRecord {
+			return v
+		}
+		kept := record.with(nil)
+		for i, v := range kept.values {
+			if dropsNone && v == starlark.None || dropsUnset && kept.unset != nil && kept.unset[i] {
+				kept.values[i] = nil
+			}
+		}
+		return kept.Export()
+	})
+}
+
+func modelMethods() pyval.Table {
 	return methods.Get(func() pyval.Table {
 		return pyval.NewTable(pyval.Defs{
-			"model_dump(*, exclude_none=, mode=)": dump,
-			"dict(*, exclude_none=)":              dump,
-			"model_dump_json(*, exclude_none=)":   func(a pyval.Args) starlark.Value { return pyval.Must(a.Ours("json", "encode", dump(a))) },
+			"model_dump(" + dumpOptions + ", mode=)": func(a pyval.Args) starlark.Value { return dump(a, a.StrOr(4, "") == "json") },
+			"dict(" + dumpOptions + ")":              func(a pyval.Args) starlark.Value { return dump(a, false) },
+			"model_dump_json(" + dumpOptions + ", indent=)": func(a pyval.Args) starlark.Value {
+				var named []starlark.Tuple
+				if indent := a.Given(4); indent != nil {
+					named = []starlark.Tuple{{starlark.String("indent"), indent}}
+				}
+				return pyval.Must(a.OursWith("json", "encode", starlark.Tuple{dump(a, false)}, named))
+			},
 			"model_copy(*, update=)": func(a pyval.Args) starlark.Value {
 				if a.Given(0) == nil {
 					return a.Self.(*Instance).with(nil)

@@ -103,7 +103,7 @@ func newModules() map[string]*pyval.Module {
 			"replace(record, **changes)":                            func(a pyval.Args) starlark.Value { return record(a).with(a.Named) },
 		}),
 		"pydantic": pyval.NewModule("pydantic",
-			starlark.StringDict{"BaseModel": &Class{name: "BaseModel", kind: model}, "ValidationError": invalid()},
+			starlark.StringDict{"BaseModel": &Class{name: "BaseModel", kind: model}, "ValidationError": invalid(), "ConfigDict": starlark.Universe["dict"]},
 			pyval.Defs{fieldSignature: newField}),
 		"enum": pyval.NewModule("enum", starlark.StringDict{
 			"Enum":    &Class{name: "Enum", kind: enum},

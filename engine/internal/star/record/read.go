@@ -86,6 +86,15 @@ func (r Reader) Result(t *Type) *builtin.Annotation {
 	return s.annotation()
 }
 
+// ResultOf is Result for a class.
+func (r Reader) ResultOf(c *Class) *builtin.Annotation {
+	var s Shape
+	if r.loose = true; c.kind == enum || c.kind == plainClass || r.class(&s, term{class: c}) != nil {
+		return nil
+	}
+	return s.annotation()
+}
+
 // read fills in s from x, which is a part of in.
 func (r *Reader) read(s *Shape, in *Type, x syntax.Expr) error {
 	terms, err := r.choices(s, in, x)
@@ -250,6 +259,8 @@ func (r *Reader) one(s *Shape, t term) error {
 		if !r.loose { // a result may lack the offset that the format asks for
 			s.Keywords.Set("format", value.String(strings.Replace(s.becomes, "datetime", "date-time", 1)))
 		}
+	case t.name == "uuid.UUID":
+		s.JSON, s.becomes = "string", "UUID"
 	case t.name != "Any":
 		s.isUnknown = !strings.Contains(t.name, ".") && !slices.Contains([]string{"bytes", "object", "frozenset"}, t.name)
 		return unknown(t)
@@ -258,6 +269,9 @@ func (r *Reader) one(s *Shape, t term) error {
 }
 
 func unknown(t term) error {
+	if t.name == "Context" {
+		return t.fail("a tool takes no Context", "remove this parameter, and call log.info, mcp.progress, mcp.elicit or mcp.sample")
+	}
 	return t.fail(fmt.Sprintf("unknown type %q%s", t.name, typeHint(t.name)), typeAdvice)
 }
 
@@ -344,6 +358,7 @@ func (r *Reader) class(s *Shape, t term) error {
 	default:
 		r.open = append(r.open, c)
 		s.JSON, s.class, s.Fields = "object", c, make([]builtin.ScriptParam, len(c.fields))
+		s.OwnsFields = true
 		for i, f := range c.fields {
 			var shape *Shape
 			s.Fields[i], shape = r.field(f)

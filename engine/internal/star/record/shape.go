@@ -21,7 +21,7 @@ type Shape struct {
 	isUnknown   bool // it names nothing at all, which is a slip even in a result
 
 	item    *Shape
-	becomes string // "set", "tuple", "date" or "datetime"
+	becomes string // "set", "tuple", "date", "datetime" or "UUID"
 	class   *Class
 	fields  []*Shape
 }
@@ -73,6 +73,10 @@ func (s *Shape) make(t *starlark.Thread, v starlark.Value) starlark.Value {
 	case *starlark.List:
 		return s.items(t, given)
 	case starlark.String:
+		if s.becomes == "UUID" {
+			class := pyval.Must(pyval.Must(pylib.Import(t, "uuid")).(starlark.HasAttrs).Attr(s.becomes))
+			return pyval.Must(starlark.Call(t, class, starlark.Tuple{v}, nil))
+		}
 		if strings.HasPrefix(s.becomes, "date") {
 			class := pyval.Must(pyval.Must(pylib.Import(t, "datetime")).(starlark.HasAttrs).Attr(s.becomes))
 			return pyval.Must(starlark.Call(t, pyval.Must(class.(starlark.HasAttrs).Attr("fromisoformat")), starlark.Tuple{v}, nil))
@@ -124,7 +128,7 @@ func (s *Shape) record(t *starlark.Thread, given *starlark.Dict) starlark.Value 
 			values[i] = shape.makeAt(t, v, name)
 		}
 	}
-	return s.class.instance(values)
+	return s.class.instanceFrom(given, values)
 }
 
 // Held returns the script's values that s uses.
