@@ -26,10 +26,13 @@ var serverStreams []string
 // A worker calls it before it loads them.
 func GuardStreams(ids []string) { serverStreams = ids }
 
-// checkSystem refuses the files that are a way into a process.
+// checkSystem refuses the files that are a way into a process, and names that Windows would misread.
 func checkSystem(name string, e entry, access Access) error {
 	if len(serverStreams) > 0 && e.isRegular() && slices.Contains(serverStreams, fileID(e)) {
 		return never(name, "is the server's stdin or stdout")
+	}
+	if onWindows && access == Write && hasLooseEnd(e.path) {
+		return &Refusal{shown(name) + " has a name that ends in a dot or a space, which programs on Windows cannot open\ndrop that character"}
 	}
 	if samepath.SpeltInside(e.path, "/dev/fd") && e.info != nil && e.info.Mode()&fs.ModeSymlink == 0 {
 		return never(name, errDescriptor.Error())
@@ -38,6 +41,12 @@ func checkSystem(name string, e entry, access Access) error {
 		return never(name, "gives access to the memory, variables or settings of running programs")
 	}
 	return nil
+}
+
+// hasLooseEnd reports whether a name in path, past the host of a share, ends in a dot or a space.
+func hasLooseEnd(path string) bool {
+	names := path[len(filepath.VolumeName(path)):] + separator
+	return strings.Contains(names, "."+separator) || strings.Contains(names, " "+separator)
 }
 
 // mayBeProcfs saves most files a system call: in /proc only the kernel's cores have a size.

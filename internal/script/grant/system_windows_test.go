@@ -32,7 +32,7 @@ func TestNoSpellingLeavesAGrantedFolder(t *testing.T) {
 	allRefused(t, reads(s), outside...)
 	allRefused(t, writes(s), outside...)
 	allRefused(t, renames(s), outside...)
-	for _, name := range []string{root[:len("C:")] + `secret\x`, `data\NUL`, `data\CON`, `data\.. \secret\x`} {
+	for _, name := range []string{root[:len("C:")] + `secret\x`, `data\NUL`, `data\CON`, `data\.. \secret\x`, `data\new.`} {
 		if write(s, name) == nil {
 			t.Errorf("%s was written", name)
 		}
