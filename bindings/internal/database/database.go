@@ -123,6 +123,8 @@ func errParamCount(want int, got []value.Value, advice string) error {
 		advice = "; " + spread
 	} else if len(got) == 1 && got[0].Kind() == value.KindDict {
 		return errNamed
+	} else if want == 0 {
+		advice = "; write ? in place of %s, with no quotes around it"
 	}
 	return fmt.Errorf("the statement takes %d parameter(s), got %d\npass one argument for each ?, after the text%s", want, len(got), advice)
 }
