@@ -110,6 +110,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	s.Secrets, s.StandIn, s.Replaced = e.secrets, e.standIns(s), e.replacement.context()
 	s.Grants, err = grant.New(grant.Config{
 		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,
+		Private: e.config.Private,
 		Writing: e.sources.noteWrite,
 	})
 	if err != nil {

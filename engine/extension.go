@@ -34,7 +34,7 @@ func (e *Engine) loadExtension() (failures []error) {
 	}
 	s := &builtin.Script{Path: added.Tools[0].At.File, Dir: filepath.Dir(absolute(e.config.Paths[0])), Args: e.config.Args, Stderr: e.stderr}
 	var err error
-	if s.Grants, err = grant.New(grant.Config{Dir: s.Dir, Protected: e.sources.protected}); err != nil {
+	if s.Grants, err = grant.New(grant.Config{Dir: s.Dir, Protected: e.sources.protected, Private: e.config.Private}); err != nil {
 		return append(failures, err)
 	}
 	declared := registry.Of(s)

@@ -14,6 +14,9 @@ type Config struct {
 	Args    []string // the words after "--"
 	Grants  Grants   // from the command line; relative paths start at the working directory
 	Sandbox bool     // only Grants count, and mcp.allow adds nothing
+	// Private has the absolute paths of the server's own files, such as its tokens.
+	// A grant of their folder does not cover them.
+	Private []string
 	// Env has the variables of --env-file, for those that the environment lacks.
 	Env map[string]string
 	// Embedded serves what is built into the program. Paths is then the executable.

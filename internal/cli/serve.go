@@ -62,6 +62,12 @@ A saved script is reloaded, and the client is told.`,
 		if err != nil {
 			return err
 		}
+		if cmd.Flags().Changed("task-store") && flags.taskStore == "" { // as when a shell's variable is not set
+			return usagef("--task-store is empty: give it a file or a URL, or leave it out to keep tasks in memory")
+		}
+		if flags.config.Private, err = privateFiles(flags, web); err != nil {
+			return err
+		}
 		if err := flags.reports.open(cmd); err != nil {
 			return err
 		}

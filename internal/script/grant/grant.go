@@ -22,6 +22,8 @@ type Config struct {
 	// Protected returns what no script may write: the absolute paths of the files
 	// that were loaded or looked for, and of the folders that are served.
 	Protected func() (files, folders []string)
+	// Private has the absolute paths of files that only a grant of the very file covers.
+	Private []string
 	// Writing, if set, hears the real path of each file whose content may be about to change.
 	Writing func(path string)
 }

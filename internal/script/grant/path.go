@@ -148,6 +148,9 @@ func (s *Set) locateFile(name string, access Access) (place, error) {
 	if err := checkOpenable(name, p.info); err != nil {
 		return p, err
 	}
+	if err := s.checkPrivate(p, access); err != nil {
+		return p, err
+	}
 	if access == Write {
 		if err = s.checkContent(p); err == nil && s.config.Writing != nil {
 			s.config.Writing(p.path)

@@ -49,6 +49,9 @@ func (s *Set) guards() []guard {
 	if self, err := os.Executable(); err == nil {
 		add(self, false, "the server's own program")
 	}
+	for _, r := range s.private(Write) {
+		all = append(all, guard{r, false, privateFile})
+	}
 	return all
 }
 
