@@ -20,6 +20,10 @@ const (
 	// a certificate, and its taking effect.
 	CallerFileAge = 100 * time.Millisecond
 
+	// CallerFileSave is how long requests wait for one of those files while it is
+	// empty, missing or still changing. Past it the file counts as it is.
+	CallerFileSave = 500 * time.Millisecond
+
 	// ProviderWait is the time that an OAuth provider has to send its metadata and
 	// keys. Past it, tokens that need them get 503.
 	ProviderWait = 5 * time.Second
@@ -29,7 +33,7 @@ const (
 	ProviderKeysAge = 5 * time.Minute
 
 	// ProviderPause is the time between fetches of a provider's keys for tokens that
-	// name an unknown one, after a burst of 5.
+	// those in use do not prove, after a burst of 5. Such a token waits for the next.
 	ProviderPause = 2 * time.Second
 
 	// ProviderClockSkew is how far a provider's clock may be ahead of ours. A token

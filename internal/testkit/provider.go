@@ -68,6 +68,15 @@ func (p *Provider) Rotate() {
 	p.key = jose.JSONWebKey{Key: key, KeyID: rand.Text()}
 }
 
+// RotateInPlace replaces the key with one of the same id.
+func (p *Provider) RotateInPlace() {
+	id := p.Key().KeyID
+	p.Rotate()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.key.KeyID = id
+}
+
 // SetDown makes every request fail, or work again.
 func (p *Provider) SetDown(down bool) {
 	p.mu.Lock()

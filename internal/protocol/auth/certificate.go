@@ -30,7 +30,7 @@ func ServerTLS(certFile, keyFile string, warn Warn) (*tls.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w\n--tls-cert takes a certificate with its chain, and --tls-key its key with no password, both as PEM", err)
 	}
-	current := &fresh[*tls.Certificate]{paths: paths, contents: contents, value: first}
+	current := &fresh[*tls.Certificate]{paths: paths, patience: limits.CallerFileSave, contents: contents, value: first}
 	current.remake = func(contents [][]byte, err error, old *tls.Certificate) *tls.Certificate {
 		renewed, err := parse(contents, err)
 		if err != nil { // as between the renewal of one file and of the other

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -98,7 +99,7 @@ func fetchJSON(ctx context.Context, address string, into any) error {
 		return err
 	}
 	request.Header.Set("Accept", "application/json")
-	client := http.Client{CheckRedirect: func(next *http.Request, _ []*http.Request) error { return checkSecure(next.URL) }}
+	client := http.Client{CheckRedirect: checkRedirect}
 	reply, err := client.Do(request)
 	if err != nil {
 		return classify(err)
@@ -120,6 +121,14 @@ func fetchJSON(ctx context.Context, address string, into any) error {
 	return nil
 }
 
+func checkRedirect(next *http.Request, before []*http.Request) error {
+	const most = 10
+	if len(before) >= most {
+		return fmt.Errorf("stopped after %d redirects", most)
+	}
+	return checkSecure(next.URL)
+}
+
 func (o outage) Unwrap() error { return o.error }
 
 // classify takes a name that does not exist, or a bad certificate, for a mistake.
@@ -127,7 +136,8 @@ func classify(err error) error {
 	if lookup, ok := errors.AsType[*net.DNSError](err); ok && lookup.IsNotFound {
 		return err
 	}
-	if _, ok := errors.AsType[*net.OpError](err); ok || errors.Is(err, context.DeadlineExceeded) {
+	hungUp := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) // as a container's port does while it starts
+	if _, ok := errors.AsType[*net.OpError](err); ok || hungUp || errors.Is(err, context.DeadlineExceeded) {
 		return outage{err}
 	}
 	return err

@@ -20,6 +20,8 @@ type Warn func(format string, args ...any)
 // It compares their contents, since a quick edit can keep both size and time.
 type fresh[T any] struct {
 	paths []string
+	// patience is the longest wait for a save to end.
+	patience time.Duration
 	// remake gets the files' contents, or why there are none, and the value so far.
 	remake func(contents [][]byte, err error, old T) T
 
@@ -35,11 +37,29 @@ func (f *fresh[T]) get(maxAge time.Duration) T {
 	defer f.mu.Unlock()
 	if time.Since(f.read) > maxAge {
 		contents, err := readFiles(f.paths)
-		if f.read = time.Now(); !slices.EqualFunc(contents, f.contents, bytes.Equal) {
+		if !sameContents(contents, f.contents) {
+			contents, err = f.settle(contents)
+		}
+		if f.read = time.Now(); !sameContents(contents, f.contents) {
 			f.contents, f.value = contents, f.remake(contents, err, f.value)
 		}
 	}
 	return f.value
+}
+
+func sameContents(a, b [][]byte) bool { return slices.EqualFunc(a, b, bytes.Equal) }
+
+// settle waits for a save to end. Editors empty or move a file before they write it.
+func (f *fresh[T]) settle(seen [][]byte) (contents [][]byte, err error) {
+	const pause = 20 * time.Millisecond
+	for start := time.Now(); ; seen = contents {
+		time.Sleep(pause)
+		contents, err = readFiles(f.paths)
+		whole := err == nil && !slices.ContainsFunc(contents, func(data []byte) bool { return len(data) == 0 })
+		if whole && sameContents(contents, seen) || time.Since(start) > f.patience {
+			return contents, err
+		}
+	}
 }
 
 func readFiles(paths []string) (contents [][]byte, err error) {

@@ -51,11 +51,13 @@ func (p *Provider) holderOf(ctx context.Context, token string, sum digest) (*bac
 		return nil, badToken("the token is not a signed JWT: have the provider issue one for the audience %s", p.Resource)
 	}
 	payload, keyIsKnown := ring.verify(signed)
-	if payload == nil && !keyIsKnown {
-		if ring, err = p.renewed(ctx); err != nil {
+	if payload == nil { // some providers give a new key the old one's id
+		if renewed, err := p.renewed(ctx); err == nil {
+			ring = renewed
+			payload, _ = ring.verify(signed)
+		} else if !keyIsKnown {
 			return nil, &Denial{Status: http.StatusServiceUnavailable, Message: "the token cannot be checked until the provider sends its keys: try again"}
 		}
-		payload, _ = ring.verify(signed)
 	}
 	if payload == nil {
 		return nil, badToken("the token is not signed by %s", ring.Issuer)

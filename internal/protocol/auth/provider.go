@@ -31,6 +31,7 @@ type Provider struct {
 	known    *keyring
 	failure  error         // of the last fetch
 	fetching chan struct{} // closed when the fetch under way ends; nil if there is none
+	begins   time.Time     // when that fetch does
 }
 
 // A keyring is a provider's keys at one time, and the tokens that they have proved.
@@ -85,36 +86,50 @@ func (p *Provider) keyring() *keyring {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if time.Since(p.known.fetched) > p.maxAge {
-		p.startFetch() // nobody waits for it: the old keys serve meanwhile
+		p.startFetch(0) // nobody waits for it: the old keys serve meanwhile
 	}
 	return p.known
 }
 
-// renewed waits for the keys to be fetched again, unless that has been done too often.
+// renewed waits for keys that were fetched after it was called. With older ones a
+// good token could get 401, which makes its client sign in again.
 func (p *Provider) renewed(ctx context.Context) (*keyring, error) {
-	p.mu.Lock()
-	p.startFetch()
-	done := p.fetching
-	p.mu.Unlock()
-	if done != nil {
-		select {
-		case <-done:
-		case <-ctx.Done():
-			return nil, ctx.Err()
+	for asked := time.Now(); ; {
+		p.mu.Lock()
+		p.startFetch(limits.ProviderPause)
+		done, tooEarly := p.fetching, p.begins.Before(asked)
+		p.mu.Unlock()
+		if done != nil {
+			select {
+			case <-done:
+			case <-ctx.Done():
+				return nil, ctx.Err()
+			}
+		}
+		p.mu.Lock()
+		ring, err := p.known, p.failure
+		p.mu.Unlock()
+		if done == nil || !tooEarly || err != nil {
+			return ring, err
 		}
 	}
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.known, p.failure
 }
 
-// startFetch needs p.mu.
-func (p *Provider) startFetch() {
-	if p.fetching != nil || !p.fetches.Allow() {
+// startFetch needs p.mu. It does nothing if the next turn is further off than patience.
+func (p *Provider) startFetch(patience time.Duration) {
+	if p.fetching != nil {
 		return
 	}
-	p.fetching = make(chan struct{})
+	now := time.Now()
+	turn := p.fetches.ReserveN(now, 1)
+	delay := turn.DelayFrom(now)
+	if delay > patience {
+		turn.CancelAt(now)
+		return
+	}
+	p.fetching, p.begins = make(chan struct{}), now.Add(delay)
 	go func(old *keyring) {
+		time.Sleep(delay)
 		ring, err := p.fetch(old)
 		p.mu.Lock()
 		defer p.mu.Unlock()
@@ -135,7 +150,13 @@ func (p *Provider) startFetch() {
 func (p *Provider) fetch(old *keyring) (*keyring, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), limits.ProviderWait)
 	defer cancel()
-	found, err := discover(ctx, p.address)
+	discovery := ctx
+	if old.KeysURL != "" { // leave time for the keys
+		var stop context.CancelFunc
+		discovery, stop = context.WithTimeout(ctx, limits.ProviderWait/2)
+		defer stop()
+	}
+	found, err := discover(discovery, p.address)
 	if err != nil && old.KeysURL == "" {
 		return nil, err
 	} else if err != nil {

@@ -157,3 +157,31 @@ func TestAWrongProviderIsAnError(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Contains(t, verdict(&Guard{Provider: withSlash}, p.Token(nil)), "ada []")
 }
+
+func TestANewKeyIsTakenAfterAFloodAndUnderAnOldID(t *testing.T) {
+	p := testkit.NewProvider(t)
+	g, _ := guardFor(t, p)
+	p.RotateInPlace()
+	testkit.Contains(t, verdict(g, p.Token(nil)), "ada []")
+	p.Rotate()
+	token := p.Token(nil)
+	g.Provider.fetches = rate.NewLimiter(rate.Every(200*time.Millisecond), 1)
+	g.Provider.fetches.Allow()
+	testkit.Contains(t, verdict(g, token), "ada []")
+}
+
+func TestAProviderThatHangsUpIsDownAndOneThatLoopsIsWrong(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.Contains(r.URL.Path, "starting") {
+			panic(http.ErrAbortHandler)
+		}
+		http.Redirect(w, r, "/loop", http.StatusFound)
+	}))
+	defer server.Close()
+	log := &testkit.LockedBuffer{}
+	_, err := NewProvider(server.URL+"/starting", []string{testkit.Audience}, warnTo(log))
+	testkit.Must(t, err)
+	testkit.Contains(t, log.String(), "get 503 until it answers")
+	_, err = NewProvider(server.URL, []string{testkit.Audience}, t.Logf)
+	testkit.Contains(t, fmt.Sprint(err), "10 redirects")
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -44,29 +45,35 @@ func OpenTokens(path string, warn Warn) (*TokenFile, error) {
 		warn("read %s again: tokens in use: %d", path, len(holders))
 		return holders
 	}
-	return &TokenFile{fresh[map[digest]*backend.Caller]{paths: []string{path}, remake: remake, contents: contents, value: holders}}, nil
+	return &TokenFile{fresh[map[digest]*backend.Caller]{
+		paths: []string{path}, patience: limits.CallerFileSave, remake: remake, contents: contents, value: holders,
+	}}, nil
 }
 
 func (f *TokenFile) holderOf(token digest) *backend.Caller {
 	if caller := f.holders.get(limits.CallerFileAge)[token]; caller != nil {
 		return caller
 	}
-	return f.holders.get(limits.CallerFileAge / 10)[token] // it may be new, or the file was caught half written
+	return f.holders.get(limits.CallerFileAge / 10)[token] // it may be new
 }
 
 // parseTokens quotes nothing of a line, since any word in it may be a token.
 func parseTokens(path string, data []byte, warn Warn) (holders map[digest]*backend.Caller, faults []error) {
-	const guessable = 16
 	holders, lineOf := map[digest]*backend.Caller{}, map[digest]int{}
-	for i, line := range strings.Split(textfile.WithLF(textfile.Decode(data)), "\n") {
+	var lines [][]string
+	for line := range strings.SplitSeq(textfile.WithLF(textfile.Decode(data)), "\n") {
 		words := strings.Fields(line)
 		if comment := slices.IndexFunc(words, func(word string) bool { return word[0] == '#' }); comment >= 0 {
 			words = words[:comment]
 		}
+		lines = append(lines, words)
+	}
+	hasRealTokens := slices.ContainsFunc(lines, func(words []string) bool { return len(words) > 1 && slices.ContainsFunc(words[1:], looksRandom) })
+	for i, words := range lines {
 		if len(words) == 0 {
 			continue
 		}
-		if fault := checkWords(words); fault != "" {
+		if fault := checkWords(words, hasRealTokens); fault != "" {
 			faults = append(faults, fmt.Errorf("%s:%d: %s", path, i+1, fault))
 			continue
 		}
@@ -84,7 +91,16 @@ func parseTokens(path string, data []byte, warn Warn) (holders map[digest]*backe
 	return holders, faults
 }
 
-func checkWords(words []string) (fault string) {
+// guessable is the length under which a token is.
+const guessable = 16
+
+// looksRandom tells a generated token from a name or a scope.
+func looksRandom(word string) bool {
+	const shortest = 24
+	return len(word) >= shortest && strings.ContainsFunc(word, unicode.IsDigit) && !strings.Contains(word, ":")
+}
+
+func checkWords(words []string, hasRealTokens bool) (fault string) {
 	switch {
 	case len(words) < 2:
 		return "the line has one word, and needs a name and a token"
@@ -92,6 +108,8 @@ func checkWords(words []string) (fault string) {
 		return "the name is not text in UTF-8"
 	case strings.HasSuffix(words[0], ":") || words[1] == "=" || words[1] == ":" || words[1] == "-":
 		return "only spaces go between the name and the token"
+	case strings.EqualFold(words[1], "token"), hasRealTokens && len(words[1]) < guessable && !strings.ContainsFunc(words[1], unicode.IsDigit):
+		return "the second word would be a token that anybody can guess: put # before a heading, and no space in a name"
 	case !backend.IsScope(words[1]):
 		return "the token has a quote, a backslash or a character that is not ASCII"
 	case slices.ContainsFunc(words[2:], func(scope string) bool { return !backend.IsScope(scope) || strings.Contains(scope, ",") }):

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/testkit"
 )
@@ -28,9 +29,12 @@ func TestATokenFileReadsAsPeopleSaveIt(t *testing.T) {
 
 func TestAWrongTokenFileNamesTheLineAndNoToken(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                           "has no tokens",
-		"ada s3cret\ns3cret2":        ":2: the line has one word",
-		"ada,s3cret,read":            ":1: the line has one word",
+		"":                              "has no tokens",
+		"ada s3cret\ns3cret2":           ":2: the line has one word",
+		"ada,s3cret,read":               ":1: the line has one word",
+		"Name Token Scopes\nada s3cret": ":1: the second word",
+		"Team tokens\nada s3cret0123456789abcdef012345": ":1: the second word",
+		"Ada Lovelace s3cret0123456789abcdef012345":     ":1: the second word",
 		"ada = s3cret":               ":1: only spaces",
 		"ada: s3cret":                ":1: only spaces",
 		"ada \"s3cret\"":             ":1: the token has a quote",
@@ -72,4 +76,18 @@ func TestOnlyTheProxyNamesACaller(t *testing.T) {
 	testkit.Contains(t, verdict(g, "guess", "X-User", "ada"), "401 the bearer token is not")
 	testkit.Contains(t, verdict(g, "proxy"), "401 the x-user header is missing")
 	testkit.Contains(t, verdict(g, "proxy", "X-User", "root", "X-User", "ada"), "401", "must replace it")
+}
+
+func TestASaveInProgressRefusesNobody(t *testing.T) {
+	for _, begin := range []func(path string) error{os.Remove, func(path string) error { return os.Truncate(path, 0) }} {
+		path := testkit.WriteFile(t, "team.txt", "ada one\n")
+		tokens, err := OpenTokens(path, t.Logf)
+		testkit.Must(t, err)
+		tokens.holders.patience = testkit.Patience
+		testkit.Must(t, begin(path))
+		saved := make(chan error)
+		time.AfterFunc(100*time.Millisecond, func() { saved <- os.WriteFile(path, []byte("ada one admin\n"), 0o600) })
+		testkit.Contains(t, verdict(&Guard{Tokens: tokens}, "one"), "ada [admin]")
+		testkit.Must(t, <-saved)
+	}
 }
