@@ -21,3 +21,8 @@ const ServerBacklog = 1000
 // ServerListBytes is the size of all the pages of another server's list. Past it
 // the list is refused.
 const ServerListBytes = 64 << 20
+
+// ServerStrayWait is how long another server may go on with a cancelled request
+// that it does not answer. Until then, a question or log that names no request is
+// not passed to any other caller.
+const ServerStrayWait = 30 * time.Second

@@ -62,6 +62,7 @@ type Client struct {
 	lastID       int
 	pending      map[string]*pending // by id
 	silent       bool                // a request was given up, and nothing has come since
+	givenUp      []givenUp           // oldest first
 	headerParams map[string][]paramheader.Param
 }
 

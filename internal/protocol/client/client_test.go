@@ -15,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -218,5 +219,29 @@ func TestHTTPResumesAStreamAndNoticesAnEndedSession(t *testing.T) {
 	}
 	if _, err := c.Request(t.Context(), "late", nil); !errors.Is(err, ErrExpired) || c.Err() == nil {
 		t.Error(err)
+	}
+}
+
+// mute is a transport to a server that hears nothing.
+type mute struct{}
+
+func (mute) send(context.Context, *outgoing) {}
+func (mute) close()                          {}
+
+func TestALateQuestionNeverReachesAnotherOwner(t *testing.T) {
+	ask := func(context.Context, []backend.Question) ([]backend.Answer, error) { return nil, nil }
+	c := &Client{transport: mute{}, pending: map[string]*pending{"2": {Call: &Call{Owner: "bob", Ask: ask}, number: 2}}}
+	reachesBob := func() bool {
+		return c.addressee(&message{ID: []byte("7"), Method: backend.Elicit}, route{unknown: true}) != nil
+	}
+	if c.cancel("1", &Call{Owner: "ann", Ask: ask}); reachesBob() {
+		t.Error("bob got a question that may be ann's")
+	}
+	if c.addressee(&message{ID: []byte("1")}, route{unknown: true}); !reachesBob() {
+		t.Error("ann's request still counts once it is answered")
+	}
+	c.cancel("3", &Call{Owner: "ann", Ask: ask})
+	if c.givenUp[0].at = time.Now().Add(-time.Hour); !reachesBob() {
+		t.Error("ann's request counts for ever")
 	}
 }

@@ -3,15 +3,33 @@ package client
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
 // A route is what a transport knows about the request that a message belongs to.
 type route struct {
 	request *pending // nil for none
 	unknown bool     // as on stdio
+}
+
+// A givenUp request may go on at the server, whose questions and logs for it must
+// not reach another owner.
+type givenUp struct {
+	id, owner string
+	at        time.Time
+}
+
+// recentlyGivenUp needs c.mu.
+func (c *Client) recentlyGivenUp() []givenUp {
+	for len(c.givenUp) > 0 && time.Since(c.givenUp[0].at) > limits.ServerStrayWait {
+		c.givenUp = c.givenUp[1:]
+	}
+	return c.givenUp
 }
 
 // receive takes what the server sent, and reports whether it is JSON-RPC.
@@ -61,7 +79,9 @@ func (c *Client) addressee(m *message, via route) *pending {
 	case m.Method == "" && m.ID == nil:
 		return via.request
 	case m.Method == "":
-		return c.pending[strings.Trim(string(m.ID), `"`)]
+		id := strings.Trim(string(m.ID), `"`)
+		c.givenUp = slices.DeleteFunc(c.givenUp, func(g givenUp) bool { return g.id == id })
+		return c.pending[id]
 	case m.Method == "notifications/progress":
 		if p := c.pending[strings.Trim(string(ObjectOf(m.Params)["progressToken"]), `"`)]; p != nil && p.Progress != nil {
 			return p
@@ -90,6 +110,9 @@ func (c *Client) addressee(m *message, via route) *pending {
 		case newest == nil || p.number > newest.number:
 			newest = p
 		}
+	}
+	if newest != nil && slices.ContainsFunc(c.recentlyGivenUp(), func(g givenUp) bool { return g.owner != newest.Owner }) {
+		return nil
 	}
 	return newest
 }

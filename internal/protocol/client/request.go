@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -245,6 +246,9 @@ func (c *Client) cancel(id string, call *Call) {
 	}
 	c.mu.Lock()
 	c.silent = c.silent || call.Method != "subscriptions/listen"
+	if call.Ask != nil || call.Log != nil {
+		c.givenUp = append(c.recentlyGivenUp(), givenUp{id, call.Owner, time.Now()})
+	}
 	c.mu.Unlock()
 	_, stateless := c.revisionOf(call)
 	if _, isHTTP := c.transport.(*overHTTP); !isHTTP || !stateless {
