@@ -99,15 +99,19 @@ func (s *Supervisor) send(c *supervisedCall, now instant) {
 	s.arguments += c.weight
 }
 
-// sendWaiting keeps large calls in their order, and lets small ones pass them.
+// sendWaiting keeps large calls in their order, and lets small ones pass them. One
+// that waits for a task to end holds up no other, since that may take a day.
 func (s *Supervisor) sendWaiting() {
 	if s.current == nil || len(s.waiting) == 0 {
 		return
 	}
-	now, full := s.now(), false
+	now, full, lasting := s.now(), false, s.lastingWeight()
 	s.waiting = slices.DeleteFunc(s.waiting, func(c *supervisedCall) bool {
 		if !c.wanted() {
 			return true
+		}
+		if lasting+c.weight > s.argumentRoom() {
+			return false
 		}
 		if full = full || s.arguments+c.weight > s.argumentRoom(); full && c.weight > 0 {
 			return false

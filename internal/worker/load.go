@@ -76,7 +76,7 @@ func (s *Supervisor) reload() {
 	s.abandonLoad(reloaded)
 	s.saved = true
 	if old, _ := s.countOld(); old >= limits.OldWorkers {
-		s.say("the reload waits, because %d earlier versions of the scripts are still finishing calls", old)
+		s.say("%s", s.tooManyOldWorkers(old))
 	} else if s.current != nil {
 		s.current.nextSuccessor = 0
 	}

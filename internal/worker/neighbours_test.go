@@ -206,3 +206,16 @@ func TestARequestMayHaveItsOwnTimeoutAndOutliveAReload(t *testing.T) {
 	s.startRequest(&backend.Request{Name: "nap", Timeout: 50 * time.Millisecond}).fails("timed out after 50ms")
 	call.goesOn()
 }
+
+func TestALargeCallThatWaitsForATaskHoldsUpNoOther(t *testing.T) {
+	s := serve(t, Options{}, files{"tools.star": tools + "def take(rows: list): return ask()\nmcp.tool(take)"})
+	task := func(rows int) *pending {
+		arguments := `{"rows":[` + strings.Repeat("{},", rows) + "{}]}"
+		return s.startRequest(&backend.Request{Name: "take", Arguments: []byte(arguments), Timeout: backend.NoTimeout})
+	}
+	first, second, smaller := task(50_000), task(50_000), task(1000)
+	for _, p := range []*pending{smaller, first, second} {
+		receive(t, p.asked)
+		p.goesOn()
+	}
+}

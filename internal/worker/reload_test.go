@@ -155,6 +155,7 @@ func TestAReloadWaitsWhileTooManyOldWorkersHaveCalls(t *testing.T) {
 	}
 	s.save("a.star", version("2"))
 	s.awaitLog("the reload waits")
+	testkit.Contains(t, s.log.String(), `calls or tasks: tool "`)
 	s.expect("version", "1")
 	for _, call := range calls {
 		call.Answer(accept)

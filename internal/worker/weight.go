@@ -19,6 +19,21 @@ const (
 // argumentRoom is what the arguments of all large calls may take together.
 func (s *Supervisor) argumentRoom() int64 { return s.options.MaxMemory / 2 }
 
+// lastingWeight is the part of the room whose calls may outlast an ordinary one.
+func (s *Supervisor) lastingWeight() (weight int64) {
+	if s.arguments == 0 {
+		return 0
+	}
+	for _, w := range s.workers {
+		for _, c := range w.calls {
+			if c.state == parked || c.timeout > s.options.Timeout {
+				weight += c.weight
+			}
+		}
+	}
+	return weight
+}
+
 // weigh returns about how much memory a call's arguments will take, or 0 if a
 // full load of such calls would fit in half of argumentRoom.
 func (s *Supervisor) weigh(arguments []byte) int64 {

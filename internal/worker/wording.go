@@ -3,6 +3,7 @@ package worker
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -93,6 +94,22 @@ func (w *instance) whyWedged() string {
 func (s *Supervisor) noRoomForSuccessor() string {
 	return fmt.Sprintf("a new worker waits until the running calls have ended, because both would pass the memory limit of %s (--max-memory changes it)",
 		mebibytes(s.options.MaxMemory))
+}
+
+func (s *Supervisor) tooManyOldWorkers(count int) string {
+	const most = 5
+	var subjects []string
+	for _, w := range s.workers {
+		for _, c := range w.calls {
+			if w.state == draining && c.wanted() {
+				subjects = append(subjects, c.subject())
+			}
+		}
+	}
+	slices.Sort(subjects)
+	subjects = slices.Compact(subjects)
+	return fmt.Sprintf("the reload waits, because %d earlier versions of the scripts are still finishing calls or tasks: %s\nit goes ahead when those of one version have ended or been cancelled",
+		count, strings.Join(subjects[:min(len(subjects), most)], ", "))
 }
 
 func (c *supervisedCall) timedOut() string {
