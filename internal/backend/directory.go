@@ -61,3 +61,23 @@ func (d *Directory) Resource(uri string) *Resource {
 	}
 	return nil
 }
+
+// ScopesOf returns the scopes that calling a tool, getting a prompt or reading a resource needs.
+func (d *Directory) ScopesOf(method Method, name string) []string {
+	switch method {
+	case CallTool:
+		if t := d.Tool(name); t != nil {
+			return t.Scopes
+		}
+	case GetPrompt:
+		if p := d.Prompt(name); p != nil {
+			return p.Scopes
+		}
+	case ReadResource:
+		if r := d.Resource(name); r != nil {
+			return r.Scopes
+		}
+	default:
+	}
+	return nil
+}

@@ -21,11 +21,12 @@ type parkingLot struct {
 type holding struct{ calls, bytes int }
 
 type parkedCall struct {
-	call   *call
-	owner  string
-	ticket string
-	size   int
-	expiry *time.Timer
+	call     *call
+	owner    string
+	ticket   string
+	size     int
+	expiry   *time.Timer
+	expected bool // a request with its answers has been seen
 }
 
 // add returns the calls that lost their place, for the caller to cancel.
@@ -50,7 +51,7 @@ func (p *parkingLot) add(ticket, owner string, c *call, size int) (evicted []*ca
 	if p.byTicket == nil {
 		p.byTicket, p.byOwner = map[string]*list.Element{}, map[string]holding{}
 	}
-	p.byTicket[ticket] = p.byAge.PushBack(&parkedCall{c, owner, ticket, size, expiry})
+	p.byTicket[ticket] = p.byAge.PushBack(&parkedCall{call: c, owner: owner, ticket: ticket, size: size, expiry: expiry})
 	p.count(owner, 1, size)
 	return evicted
 }
@@ -69,6 +70,18 @@ func (p *parkingLot) count(owner string, calls, bytes int) {
 	} else {
 		p.byOwner[owner] = holding{held.calls + calls, held.bytes + bytes}
 	}
+}
+
+// expect reports whether a call is here, but only once, since a request that comes
+// second would run it again.
+func (p *parkingLot) expect(ticket string) (first bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if place := p.byTicket[ticket]; place != nil {
+		parked, _ := place.Value.(*parkedCall)
+		first, parked.expected = !parked.expected, true
+	}
+	return first
 }
 
 // take removes a call and returns it, or nil if it is not here.

@@ -75,6 +75,32 @@ func (c *call) park(r *request) {
 	}
 }
 
+// Continues reports whether a stateless request starts no work: it follows a task,
+// or is the first to bring the answers that a call waits for.
+func (s *Server) Continues(m *jsonrpc.Message, caller *backend.Caller) bool {
+	job, nameParam := backend.Request{Sender: backend.Sender{Caller: caller}}, "name"
+	switch m.Method {
+	case "tasks/get", "tasks/update", "tasks/cancel":
+		return true
+	case "tools/call":
+		job.Method = backend.CallTool
+	case "prompts/get":
+		job.Method = backend.GetPrompt
+	case "resources/read":
+		job.Method, nameParam = backend.ReadResource, "uri"
+	default:
+		return false
+	}
+	sealed, ok := jsonrpc.String(m.Param("requestState"))
+	if !ok {
+		return false
+	}
+	job.Name, _ = jsonrpc.String(m.Param(nameParam))
+	job.Arguments = m.Param("arguments")
+	st, err := s.sealer.open(sealed, bindingOf(&job))
+	return err == nil && s.parked.expect(st.Ticket)
+}
+
 // retry serves a request that brings answers. It wakes the parked call if that
 // is still here; otherwise c runs in its place, where running twice is safe.
 func (c *call) retry() *jsonrpc.Error {
@@ -95,6 +121,9 @@ func (c *call) retry() *jsonrpc.Error {
 	st, err := c.server.sealer.open(sealed, bindingOf(&c.job))
 	if err != nil {
 		return err
+	}
+	if err := c.server.checkScopes(&c.job); err != nil {
+		return err // the call stays parked, for a caller who steps up
 	}
 	if parked := c.server.parked.take(st.Ticket); parked != nil && parked.wake(r, offered) {
 		return nil

@@ -44,11 +44,21 @@ func (r *request) listKind() kind {
 // checkWatching refuses a caller who may not read a resource, and so may not
 // learn when it changes.
 func (s *Server) checkWatching(caller *backend.Caller, uri string) *jsonrpc.Error {
-	if caller == nil || len(s.Directory().Scopes) == 0 {
+	return s.checkScopes(&backend.Request{Method: backend.ReadResource, Name: uri, Sender: backend.Sender{Caller: caller}})
+}
+
+// checkScopes is for the routes that do not reach the scripts' own check, such as
+// going on with a call after its caller has lost a scope.
+func (s *Server) checkScopes(job *backend.Request) *jsonrpc.Error {
+	v, name := s.view(), job.Name
+	if job.Caller == nil || len(v.directory().Scopes) == 0 {
 		return nil
 	}
-	if r := s.Directory().Resource(uri); r != nil && !caller.Has(r.Scopes) {
-		return missingScope(backend.LacksScopes("resource", uri, caller, r.Scopes))
+	if v.Search && job.IsIndirect() {
+		name = job.NamedTool()
+	}
+	if needed := v.directory().ScopesOf(job.Method, name); !job.Caller.Has(needed) {
+		return missingScope(backend.LacksScopes(job.Method.Noun(), name, job.Caller, needed))
 	}
 	return nil
 }

@@ -53,8 +53,27 @@ func (r *request) withTask(use func(owner, id string) (result []byte, err error)
 	return nil
 }
 
+// checkTaskScopes refuses a caller who could not call the task's tool now.
+func (r *request) checkTaskScopes(owner, id string) error {
+	s := r.session.server
+	if r.sender.Caller == nil || len(s.Directory().Scopes) == 0 {
+		return nil
+	}
+	tool, err := s.tasks().Tool(owner, id)
+	if err != nil {
+		return err
+	}
+	if refusal := s.checkScopes(&backend.Request{Method: backend.CallTool, Name: tool, Sender: r.sender}); refusal != nil {
+		return refusal
+	}
+	return nil
+}
+
 func (r *request) getTask() *jsonrpc.Error {
 	return r.withTask(func(owner, id string) ([]byte, error) {
+		if err := r.checkTaskScopes(owner, id); err != nil {
+			return nil, err
+		}
 		t, err := r.session.server.tasks().Get(owner, id)
 		if err != nil {
 			return nil, err
@@ -95,6 +114,9 @@ func (r *request) updateTask() *jsonrpc.Error {
 			return nil, jsonrpc.InvalidParams(`%s needs "inputResponses", an object`, r.Method)
 		case len(offered) > limits.TaskQuestionBytes:
 			return nil, jsonrpc.InvalidParams(`"inputResponses" may hold %d MiB`, limits.TaskQuestionBytes>>20)
+		}
+		if err := r.checkTaskScopes(owner, id); err != nil {
+			return nil, err
 		}
 		return emptyResult, r.session.server.tasks().Answer(owner, id, func(q tasks.Question) ([]byte, error) {
 			answer := jsonrpc.Member(offered, q.Key)

@@ -44,8 +44,10 @@ func (e *exchange) serve() *refusal {
 		return why
 	}
 	slots, what, count := &e.account.requests, "requests", countRequests(e.message)
-	if why := s.accounts.spend(e.account, count); why != nil {
-		return why
+	if free := e.account.allowance == nil || e.stateless && s.mcp.Continues(e.message, e.caller); !free {
+		if why := s.accounts.spend(e.account, count); why != nil {
+			return why
+		}
 	}
 	if e.listens() {
 		if !acceptsStream(e.r) {

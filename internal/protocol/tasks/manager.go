@@ -138,6 +138,15 @@ func (m *Manager) Get(owner, id string) (*Task, error) {
 	return &found.Task, err
 }
 
+// Tool returns the name of a task's tool.
+func (m *Manager) Tool(owner, id string) (string, error) {
+	found, err := m.store.load(owner, id)
+	if err != nil {
+		return "", err
+	}
+	return found.Tool, nil
+}
+
 // Cancel ends a task, unless it has ended.
 func (m *Manager) Cancel(owner, id string) error {
 	return m.change(owner, id, func(t *Task) (bool, error) {
