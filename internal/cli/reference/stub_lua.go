@@ -42,7 +42,7 @@ func (s section) luaClass(name string) string {
 	text := "\n" + prefixLines("--- ", s.doc) + "---@class " + name + "\n"
 	for _, m := range s.members {
 		if m.fn == nil {
-			text += fmt.Sprintf("---@field %s %s # %s\n", m.name, luaType(m.typ), oneLine(m.doc))
+			text += fmt.Sprintf("---@field %s %s # %s\n", luaFieldName(m.name), luaType(m.typ), oneLine(m.doc))
 		}
 	}
 	return text
@@ -90,7 +90,7 @@ func (m member) luaFunction(table string, isMethod bool) string {
 		b.WriteString("\n---@class " + optionsType + "\n")
 		for _, p := range m.params() {
 			if p.Optional {
-				fmt.Fprintf(&b, "---@field %s? %s # %s\n", p.Name, luaType(p.Type), oneLine(paramDoc(p)))
+				fmt.Fprintf(&b, "---@field %s? %s # %s\n", luaFieldName(p.Name), luaType(p.Type), oneLine(paramDoc(p)))
 			}
 		}
 	}
@@ -195,4 +195,12 @@ func luaTerm(t typeTerm) string {
 		return "table<" + strings.Join(mapped(t.args, luaType), ", ") + ">"
 	}
 	return t.name
+}
+
+// luaFieldName puts a scope before a name that @field would take for one.
+func luaFieldName(name string) string {
+	if slices.Contains([]string{"public", "protected", "private", "package"}, name) {
+		return "public " + name
+	}
+	return name
 }
