@@ -14,7 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// setVariables gives this process those of --env-file. One that it has already
+// setVariables sets the variables of --env-file in this process. One that is already set
 // wins, except in a test, which must not depend on the shell.
 func (e *Engine) setVariables() (failures []error) {
 	variables := map[string]string{}

@@ -25,8 +25,8 @@ type Caller struct {
 	Issuer string `json:"-"`
 }
 
-// Key says whose a session, a state or a task is. A provider's user is not the
-// holder of a token file's line, even if the two have one name.
+// Key identifies the owner of a session, a requestState or a task. An OAuth user and a
+// token file's caller have different keys, even with the same name.
 func (c *Caller) Key() string {
 	if c == nil {
 		return ""

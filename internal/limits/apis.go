@@ -18,11 +18,11 @@ const (
 	// for. More is an error.
 	HTTPWindowBytes = 32 << 20
 
-	// HTTPPages is how many pages a client's pages fetches. More is an error.
+	// HTTPPages is how many pages `client.pages` fetches. More is an error.
 	HTTPPages = 1000
 
-	// HTTPPagesBytes is the size of all the bodies that a client's pages returns.
-	// More is an error.
+	// HTTPPagesBytes is the size of all the bodies that `client.pages` returns. More is an
+	// error.
 	HTTPPagesBytes = 64 << 20
 
 	// OAuthWait is how long http.oauth waits for a token. Past it the requests that

@@ -3,8 +3,8 @@ package limits
 import "time"
 
 const (
-	// Processes is how many programs of exec.start one served file has running. One
-	// more is an error. As many that have ended can still be found.
+	// Processes is how many programs of exec.start one served file has running. One more is an
+	// error. The same number of ended ones stay available to exec.find.
 	Processes = 64
 
 	// ProcessUnreadBytes is how much unread output a program of exec.start keeps.
@@ -26,8 +26,8 @@ const (
 	// look finds no more, or after four.
 	WatchPeriod = 500 * time.Millisecond
 
-	// WatchEntriesPerPeriod is the number of files and folders for which an idle
-	// fs.watch waits one WatchPeriod. A larger folder is looked at less often.
+	// WatchEntriesPerPeriod is the largest number of files and folders that an idle fs.watch
+	// looks at in each period. A larger folder is looked at less often.
 	WatchEntriesPerPeriod = 1000
 
 	// WatchEntries is the most files and folders that one fs.watch covers. More is

@@ -38,9 +38,9 @@ const (
 	// its statement and then to roll back. Past it the connection is closed.
 	DatabaseStopWait = 500 * time.Millisecond
 
-	// PoolerProbeWait is how long two more connections have to show whether a pooler
-	// in front of PostgreSQL shares sessions. Past it, it is taken not to, but a
-	// change to the session inside a transaction is an error.
+	// PoolerProbeWait is how long the check may take that finds out whether a pooler in front
+	// of PostgreSQL shares sessions. Past it sessions count as private, but a change to the
+	// session inside a transaction is an error.
 	PoolerProbeWait = 3 * time.Second
 
 	// StoreKeyBytes is the longest key in a store. A longer one is an error.

@@ -16,8 +16,8 @@ const (
 	// whatever it holds.
 	LargeMediaResultBytes = 1_000_000
 
-	// RootsTimeout is how long mcp.roots waits for a client with a handshake.
-	// Past it, mcp.roots fails at once until the client answers or reports a change.
+	// RootsTimeout is how long mcp.roots waits for a client older than 2026-07-28. Past it,
+	// mcp.roots fails at once until the client answers or reports a change.
 	RootsTimeout = 5 * time.Second
 
 	// LargeResultWarningInterval is the least time between two warnings about
@@ -51,8 +51,8 @@ const (
 	// new requests wait. From half of it, calls wait to send progress and logs.
 	QueuedOutputBytes = 8 << 20
 
-	// UnreadReportBytes is the most unread output that many calls can add up to
-	// before each has begun to wait. Past it progress and log messages are dropped.
+	// UnreadReportBytes is the most unread output that many calls together can send before
+	// they are made to wait. Past it progress and log messages are dropped.
 	UnreadReportBytes = 64 << 20
 
 	// UnreadResultBytes is the most unread output that calls which were already

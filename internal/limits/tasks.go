@@ -15,8 +15,8 @@ const (
 	// one is refused.
 	RunningTasks = 4096
 
-	// RunningTaskBytes is the size of the requests of those tasks, of which an
-	// identified caller may have one of CallerShares. Past it a new task is refused.
+	// RunningTaskBytes is the size of the requests of all running tasks. An identified caller
+	// may use one share of it, as of the limits on HTTP. Past it a new task is refused.
 	RunningTaskBytes = 128 << 20
 
 	// CallerTasks is the number of tasks, running or ended, that one caller has.
@@ -29,8 +29,8 @@ const (
 	// task is refused, and a new result is replaced by an error.
 	CallerTaskBytes = 64 << 20
 
-	// MemoryTaskBytes is the size of all callers' tasks when there is no
-	// `--task-store`. Past it the same happens as past CallerTaskBytes.
+	// MemoryTaskBytes is the size of all callers' tasks when there is no `--task-store`. Past
+	// it the same happens as when one caller's tasks are too large.
 	MemoryTaskBytes = 256 << 20
 
 	// TaskStatusBytes is the longest status message of a task. A longer one is cut.

@@ -18,20 +18,20 @@ const (
 	// fail with a recursion error.
 	WorkerStackBytes = 256 << 20
 
-	// StopWait is how much time on a core a call that was cancelled or timed out
-	// may take to stop. Past it a new worker takes the new calls.
+	// StopWait is how much CPU time a call that was cancelled or timed out may take to stop.
+	// Past it a new worker takes the new calls.
 	StopWait = time.Second
 
 	// FrozenWait is how long a worker may take to confirm that it has heard of a
 	// cancellation or a timeout. Past it a new worker takes the new calls.
 	FrozenWait = 30 * time.Second
 
-	// GivenUpWait is how much time on a core a library may go on with the work of
-	// a call that has stopped. Past it a new worker takes the new calls.
+	// GivenUpWait is how much CPU time work that cannot be interrupted, such as a parser's,
+	// may take after its call has stopped. Past it a new worker takes the new calls.
 	GivenUpWait = 30 * time.Second
 
-	// GivenUpWork is how many such pieces of work may go on at once. Past it a new
-	// worker takes the new calls.
+	// GivenUpWork is how many such uninterruptible jobs may outlive their calls at once. Past
+	// it a new worker takes the new calls.
 	GivenUpWork = 8
 
 	// StuckWorkers is how many replaced workers may hold a call that will not stop,
@@ -55,8 +55,8 @@ const (
 	// can send to the client. A longer one is cut.
 	ReportBytes = 1 << 20
 
-	// ReportWindowBytes is how much progress and log text a call sends between two
-	// looks at whether its client keeps up. If it does not, the call waits.
+	// ReportWindowBytes is how much progress and log text a call sends between two checks of
+	// whether its client keeps up. If it does not, the call waits.
 	ReportWindowBytes = 128 << 10
 
 	// QuotedValueBytes is the longest string that is read as the number, list or

@@ -41,8 +41,8 @@ func (db *DB) pin(cn conn) *pin {
 	return db.pinned
 }
 
-// keep pins a connection that has gained state unforeseen, as in a transaction.
-// If another came first, only c can go on seeing that state.
+// keep pins a connection whose session has changed unexpectedly, as inside a transaction.
+// If another connection is already pinned, only c goes on seeing the change.
 func (db *DB) keep(c *builtin.Call, cn conn) {
 	if p := db.pin(cn); p != nil {
 		p.turn.leave()

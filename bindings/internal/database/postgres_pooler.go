@@ -40,8 +40,9 @@ func (cn *postgresConn) checkPooling(ctx context.Context, e effects) error {
 	return errPooled
 }
 
-// isPooledByTransaction sees whether two new connections each keep a process of
-// their own. A pooler does not say, but it shows by making up the process's number.
+// isPooledByTransaction sees whether two new connections each keep a process of their own.
+// A pooler does not announce itself, but gives itself away by reporting a made-up process
+// id.
 func (cn *postgresConn) isPooledByTransaction(ctx context.Context) (bool, error) {
 	if pid, err := cn.process(ctx); err != nil || pid == strconv.Itoa(int(cn.pg.PID())) {
 		return false, err

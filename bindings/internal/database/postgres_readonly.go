@@ -52,8 +52,9 @@ func (cn *postgresConn) runInReadOnly(ctx context.Context, t translation, s stat
 	return result, err
 }
 
-// tidied adds to a rollback the removal of what that would leave. In one message
-// it reaches the same session, even through a pooler.
+// tidied appends to a rollback the statements that clear the session state which a
+// rollback leaves. Sent as one message, they reach the same session, even through a
+// pooler.
 func (cn *postgresConn) tidied(text string) string {
 	if !cn.untidy || !strings.EqualFold(text, "ROLLBACK") {
 		return text

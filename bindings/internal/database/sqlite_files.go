@@ -8,10 +8,9 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
-// resolveFile puts the real path in place of the file that an ATTACH or a
-// VACUUM INTO at the start of text names, in quotes or as its first parameter.
-// SQLite would start a relative one at the working directory. The rules still
-// judge whatever comes of it.
+// resolveFile puts the real path in place of the file that an ATTACH or a VACUUM INTO at
+// the start of text names, in quotes or as its first parameter. SQLite would start a
+// relative one at the working directory. The result is still checked against the grants.
 func (r *rules) resolveFile(text string, params []value.Value) (string, []value.Value, error) {
 	at := fileOffset(text)
 	if at == 0 || r.mode == ReadOnly {

@@ -10,9 +10,9 @@ import (
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
-// A Sink takes what one incoming message gives rise to. Its methods are called
-// one at a time for each Conn, from any goroutine. They must neither block nor
-// call the Conn, and they own the bytes that they are given.
+// A Sink receives all that is sent in response to one incoming message. Its methods are
+// called one at a time for each Conn, from any goroutine. They must neither block nor call
+// the Conn, and they own the bytes that they are given.
 type Sink interface {
 	// Send takes a notification or a request of ours.
 	Send(message []byte)
@@ -151,8 +151,8 @@ func (c *Conn) markRunning(r *Request) {
 	c.load.runningBytes += r.weight()
 }
 
-// startWaiting has a goroutine of its own, because room is made by whoever
-// delivers an answer, and that goroutine must not be borrowed to start more.
+// startWaiting starts the requests that were waiting for room. It runs on its own
+// goroutine, so that the one which made room by delivering an answer is not held up.
 func (c *Conn) startWaiting() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -243,8 +243,8 @@ func (c *Conn) Cancel(id []byte) {
 	}
 }
 
-// Drain says that the peer will send no more, which fails our requests to it.
-// The channel is closed once every request has finished or stands.
+// Drain says that the peer will send no more, which fails our requests to it. The channel
+// is closed once every request has finished, except those kept open with Stand.
 func (c *Conn) Drain() <-chan struct{} {
 	c.mu.Lock()
 	if c.idle == nil {

@@ -84,8 +84,8 @@ func (r *Request) Notify(method string, params []byte) bool {
 	return !r.done && offer(r.out, notification(method, params), limits.QueuedOutputBytes)
 }
 
-// Report is Notify for a sender that WhenRoom holds back, so it drops a
-// notification only when a great many such senders have overshot together.
+// Report is Notify for a sender that waits for WhenRoom between notifications. It drops
+// one only at a much higher limit, which takes many such senders at once to reach.
 func (r *Request) Report(method string, params []byte) {
 	r.conn.mu.Lock()
 	defer r.conn.mu.Unlock()

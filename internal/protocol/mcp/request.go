@@ -189,8 +189,8 @@ func (r *request) objectParam(name string) ([]byte, *jsonrpc.Error) {
 	return value, nil
 }
 
-// A kind is the members that a stateless revision adds to a result. By default
-// nothing stays fresh for any time, since a reload can change it at any moment.
+// A kind holds the JSON members that a stateless revision adds to a result. By default
+// they tell clients not to cache it, since a reload can change it at any moment.
 type kind []byte
 
 var (

@@ -28,8 +28,8 @@ const (
 	urlElicitation
 	serverDescription // and its websiteUrl
 
-	// handshake is initialize and what hangs on a session: ping,
-	// logging/setLevel, resources/subscribe, and requests from the server.
+	// handshake is initialize and what depends on a session: ping, logging/setLevel,
+	// resources/subscribe, and requests from the server.
 	handshake
 	// stateless is _meta on each request, server/discover, subscriptions/listen,
 	// input_required, resultType, cache hints, the missing-capability error,

@@ -57,8 +57,9 @@ type ledger struct {
 	sweepAt int
 }
 
-// open needs a close. Where callers are not identified, the rate is for each
-// address, and there are no shares, since one address may be a proxy for all.
+// open returns an account, which must be closed. Where callers are not identified, the
+// rate limit applies to each address, and there is no quota for each caller, since one
+// address may be a proxy for all.
 func (l *ledger) open(caller *backend.Caller, r *http.Request) *account {
 	key := caller.Key()
 	if caller == nil && l.rate.count > 0 {

@@ -12,8 +12,8 @@ import (
 	"github.com/mcpscript/mcpscript/internal/protocol/auth"
 )
 
-// A Gate decides who may use a Server. The zero value lets in whoever asks for
-// a loopback name from no web page, or from one on loopback.
+// A Gate decides who may use a Server. The zero value accepts a request whose Host is
+// loopback, and whose Origin is missing or loopback.
 type Gate struct {
 	Guard auth.Guard
 	Rate  Rate
@@ -25,8 +25,8 @@ type Gate struct {
 	origins []string
 }
 
-// AllowAddresses accepts any IP address as the Host. A web page reaches a server
-// that it should not by rebinding a name, and an address cannot be rebound.
+// AllowAddresses accepts any IP address as the Host. That is safe from DNS rebinding,
+// which needs a name.
 func (g *Gate) AllowAddresses() { g.anyIP = true }
 
 // AllowHost accepts a name as the Host, on any port.

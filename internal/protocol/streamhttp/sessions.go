@@ -32,9 +32,9 @@ type session struct {
 	ended      bool
 }
 
-// A sessionTable is bounded, since clients seldom say when they leave. Sessions
-// that were never used wait in a line of their own, so that a flood of them
-// pushes out no client that is at work. One in use is in neither line.
+// A sessionTable is bounded, since clients seldom say when they leave. Sessions that were
+// never used are queued for eviction apart from idle ones, so that a flood of new sessions
+// cannot evict a real client. A session in use is in neither queue.
 type sessionTable struct {
 	life time.Duration
 
@@ -100,8 +100,8 @@ func (t *sessionTable) all() []*session {
 	return slices.Collect(maps.Values(t.byID))
 }
 
-// rest needs t.mu. It puts s in line, and returns the session that lost its
-// place, if one did, for the caller to close.
+// rest queues s for eviction, and returns the session that this evicts, if any, for the
+// caller to close. t.mu must be held.
 func (t *sessionTable) rest(s *session, line *list.List, room int) (evicted *session) {
 	s.line, s.place, s.idleSince = line, line.PushBack(s), time.Now()
 	if s.owner != "" {

@@ -3,10 +3,10 @@ package builtin
 // inlineBytes is the most input for which work is over too soon to be worth a goroutine.
 const inlineBytes = 4 << 10
 
-// Compute runs work that cannot be stopped, such as a library's parser, on about
-// size bytes of input. If the call is stopped first, Compute returns its error
-// at once and the work finishes unheeded. So work must have no effects, and must
-// not touch the interpreter's values, c, or anything that the caller reuses.
+// Compute runs work that cannot be stopped, such as a library's parser, on about size
+// bytes of input. If the call is stopped first, Compute returns its error at once and the
+// work finishes in the background. So work must have no effects, and must not touch the
+// interpreter's values, c, or anything that the caller reuses.
 //
 // The call keeps its turn meanwhile. Work that can look at the context should do
 // that too, since what was given up still takes a core and memory.

@@ -5,8 +5,8 @@ import "context"
 // A Warden keeps one request from harming the others. The worker gives each
 // request one. It is safe for concurrent use.
 type Warden interface {
-	// Queued says that the request now does nothing but wait for its script's
-	// turn, or no longer. That time is not its own. It must not block.
+	// Queued reports that the request has started, or stopped, waiting for its script's turn.
+	// That wait does not count towards its timeout. It must not block.
 	Queued(waiting bool)
 	// Admit comes before any script code runs in a script that takes turns. It
 	// reports false if the request has gone to another worker instead.

@@ -19,8 +19,8 @@ import (
 // programs, os.Root keeps each operation inside its grant.
 var moving sync.RWMutex
 
-// inRoot runs do on p's name inside its granted folder. When p is itself the
-// grant, or the grant is still to be made, the folder above has to serve.
+// inRoot runs do on p's name inside its granted folder. When p is itself the grant, or the
+// grant is still to be made, the folder above it is used instead.
 func (p place) inRoot(do func(root *os.Root, rel string) error) error {
 	dir := p.top
 	if p.path == dir && !p.isDir() {
