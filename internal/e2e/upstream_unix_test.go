@@ -25,6 +25,7 @@ while read -r line; do
   *'"pids"'*) reply "\"result\":{\"content\":[{\"type\":\"text\",\"text\":\"$$ $!\"}]}" ;;
   *'"die"'*) echo out of luck >&2; exit 3 ;;
   *'"hang"'*) echo hanging >&2; wait ;;
+  *'"busy"'*) echo busy >&2; until [ -e go ]; do sleep 0.1; done; reply '"result":{"content":[{"type":"text","text":"done"}]}' ;;
   *'"ignore"'*) echo ignoring >&2 ;;
   *notifications/cancelled*) echo was cancelled >&2 ;;
   *'"id"'*) reply '"error":{"code":-32601,"message":"unknown"}' ;;
@@ -47,7 +48,7 @@ func awaitEnded(t *testing.T, pids string) {
 func cancelOnceLogged(s *testkit.Session, tool, line string) {
 	id := s.BeginCall(tool, "")
 	s.AwaitStderr(line)
-	s.Send(fmt.Sprintf(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`, id))
+	cancelCall(s, id)
 }
 
 func TestAMountedServerThatDiesOrHangs(t *testing.T) {
@@ -65,8 +66,9 @@ func TestAMountedServerThatDiesOrHangs(t *testing.T) {
 	second := s.Call("pids", "").Text
 	cancelOnceLogged(s, "hang", "hanging")
 	testkit.Eventually(t, "a new server", func() bool {
-		s.BeginCall("pids", "") // one that overtakes the cancellation is lost with the server
+		id := s.BeginCall("pids", "")
 		time.Sleep(200 * time.Millisecond)
+		cancelCall(s, id) // one that overtakes the cancellation keeps the old server
 		return strings.Contains(s.Stderr(), "started again")
 	})
 	awaitEnded(t, second)
@@ -105,4 +107,23 @@ mcp.tool(lambda: moody.call("hang"), name = "hang")
 mcp.tool(lambda: moody.call("pids"), name = "pids", timeout = 0.5)`, testkit.WriteFile(t, "moody.sh", moody))))
 	cancelOnceLogged(s, "hang", "hanging")
 	testkit.Eventually(t, "an answer", func() bool { return !s.Call("pids", "").IsError })
+}
+
+func TestReplacingABusyServerCostsNoOtherCall(t *testing.T) {
+	t.Parallel()
+	script := testkit.WriteFile(t, "front.star", fmt.Sprintf(`mcp.allow(run = ["sh"])
+moody = mcp.connect(["sh", %q])
+mcp.tool(lambda: moody.call("busy").text, name = "busy")
+mcp.tool(lambda: moody.call("pids").text, name = "pids")
+mcp.tool(lambda: moody.call("pids").text, name = "hasty", timeout = 0.2)`, testkit.WriteFile(t, "moody.sh", moody)))
+	s := testkit.Serve(t, script)
+	first := s.Call("pids", "").Text
+	busy := s.BeginCall("busy", "")
+	s.AwaitStderr("busy")
+	testkit.Eventually(t, "a new server", func() bool { return !s.Call("hasty", "").IsError })
+	letJobEnd(t, script)
+	if result := s.Result(busy); result.Text != "done" {
+		t.Errorf("got %s", result.JSON)
+	}
+	awaitEnded(t, first)
 }

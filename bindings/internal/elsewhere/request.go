@@ -34,7 +34,7 @@ func (u *upstream) use(c *builtin.Call, fn func(*client.Client) error) error {
 			if err != nil {
 				return err
 			}
-			switch err = fn(connection); {
+			switch err = u.using(connection, fn); {
 			case err == nil:
 				return nil
 			case errors.Is(err, client.ErrExpired) && again:

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -15,7 +16,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/text/secret"
 )
 
-// An upstream is another server, with at most one connection at a time. It is safe for concurrent use.
+// An upstream is another server, with one connection for new calls. It is safe for concurrent use.
 type upstream struct {
 	script     *builtin.Script
 	label      string // names it in messages
@@ -27,6 +28,7 @@ type upstream struct {
 
 	mu      sync.Mutex
 	current *attempt
+	users   map[*client.Client]int // how many calls are using each connection
 	watcher watcher
 }
 
@@ -40,7 +42,7 @@ type attempt struct {
 }
 
 func newUpstream(script *builtin.Script) *upstream {
-	u := &upstream{script: script}
+	u := &upstream{script: script, users: map[*client.Client]int{}}
 	u.life, u.end = context.WithCancel(context.Background())
 	u.watcher.upstream = u
 	return u
@@ -74,7 +76,7 @@ func await(ctx context.Context, done <-chan struct{}) error {
 	}
 }
 
-// examine ends a server that hangs. It outlasts the call, whose timeout may be shorter than the wait for a ping.
+// examine replaces a server that hangs. It outlasts the call, whose timeout may be shorter than the wait for a ping.
 func (u *upstream) examine(a *attempt) (done <-chan struct{}) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -87,13 +89,53 @@ func (u *upstream) examine(a *attempt) (done <-chan struct{}) {
 		defer close(examined)
 		if a.client.Hung(u.life) {
 			u.print("it does not answer, so it is started again")
-			a.client.Close()
+			u.retire(a)
 		}
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		a.examined = nil
 	}()
 	return examined
+}
+
+// retire ends a connection once no call is using it. The server may only be busy,
+// and one call's cancellation must not cost another its answer.
+func (u *upstream) retire(a *attempt) {
+	inUse := func() bool {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		return u.users[a.client] > 0
+	}
+	if !inUse() {
+		a.client.Close() // first, since its successor may need its port or its files
+		return
+	}
+	u.mu.Lock()
+	if u.current == a {
+		u.current = nil
+	}
+	u.mu.Unlock()
+	go func() {
+		const pause = 100 * time.Millisecond
+		for inUse() && u.life.Err() == nil {
+			time.Sleep(pause)
+		}
+		a.client.Close()
+	}()
+}
+
+// using runs fn, during which retire leaves the connection open.
+func (u *upstream) using(connection *client.Client, fn func(*client.Client) error) error {
+	count := func(n int) {
+		u.mu.Lock()
+		defer u.mu.Unlock()
+		if u.users[connection] += n; u.users[connection] == 0 {
+			delete(u.users, connection)
+		}
+	}
+	count(+1)
+	defer count(-1)
+	return fn(connection)
 }
 
 func (u *upstream) attempt() *attempt {
