@@ -123,9 +123,11 @@ func (s *Set) refusePath(name string, r route, access Access) error {
 	}
 	cause := fmt.Sprintf("%s %s is not allowed", verb, shown(name))
 	grantedLink := func(step entry) bool {
-		_, isLink := samepath.Link(step.path, step.info)
+		if _, isLink := samepath.Link(step.path, step.info); !isLink {
+			return false
+		}
 		_, covered := s.cover(step.path, access)
-		return isLink && covered
+		return covered
 	}
 	if slices.ContainsFunc(r.via, grantedLink) {
 		cause += ": it leads to " + shown(target)
