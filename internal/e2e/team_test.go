@@ -101,3 +101,15 @@ func TestAnEmptyTaskStoreIsRefused(t *testing.T) {
 	s := testkit.Serve(t, testkit.WriteFile(t, "jobs.star", jobsStar), "--task-store", "")
 	s.AwaitStderr("--task-store is empty")
 }
+
+func TestALuaTaskGivesWayAtItsProgress(t *testing.T) {
+	t.Parallel()
+	s := testkit.Serve(t, testkit.WriteFile(t, "busy.lua", `
+mcp.tool(function() mcp.progress(1); while not stop do for _ = 1, 1e6 do end mcp.progress(2) end return "stopped" end, {name = "busy", task = true})
+mcp.tool(function() stop = true end, {name = "stop"})`))
+	c := tasksOnStdio(t, s)
+	id := c.begin("busy")
+	testkit.Eventually(t, "the loop", func() bool { return c.get(id).StatusMessage == "2" })
+	s.Call("stop", "")
+	c.awaitText(id, "stopped")
+}

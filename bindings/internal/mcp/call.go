@@ -3,9 +3,11 @@ package mcp
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
+	"github.com/mcpscript/mcpscript/internal/script/registry"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
@@ -36,7 +38,17 @@ func progress(c *builtin.Call, a progressArgs) (value.Value, error) {
 	if !c.Loading() && c.Request.WantsProgress {
 		c.Client.Progress(backend.Progress(a))
 	}
+	if c.Script.Turn != nil && inTaskTool(c) { // or the file's other calls could wait for a day
+		if err := c.Wait(func() error { return nil }); err != nil {
+			return nil, err
+		}
+	}
 	return nil, c.Pace()
+}
+
+func inTaskTool(c *builtin.Call) bool {
+	return !c.Loading() && c.Request.Method == backend.CallTool && slices.ContainsFunc(registry.Of(c.Script).Tools,
+		func(t *registry.Tool) bool { return t.Task != backend.NoTask && t.Name == c.Request.Name })
 }
 
 func changed(c *builtin.Call, a changedArgs) (value.Value, error) {
