@@ -73,5 +73,20 @@ func (s *byteSet) addClass(c *class) {
 	}
 }
 
+// meets reports whether s admits a character of c.
+func (s *byteSet) meets(c *class) bool {
+	if s == nil {
+		return true
+	}
+	var starts byteSet
+	starts.addClass(c)
+	for b := range s {
+		if s[b] && starts[b] {
+			return true
+		}
+	}
+	return false
+}
+
 // admits reports whether text can go on at a place. A nil set admits anything, even the end.
 func (s *byteSet) admits(text string, at int) bool { return s == nil || at < len(text) && s[text[at]] }

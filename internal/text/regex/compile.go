@@ -21,7 +21,8 @@ type Pattern struct {
 	registers int // two for each group, and one for each loop
 	choices   int // how many instructions have a memo
 	first     *byteSet
-	remembers bool // no backreference makes a place's outcome depend on the way there
+	leading   *class // x in a pattern that starts with x+: if it fails at a place, it does along the rest of that run
+	remembers bool   // no backreference makes a place's outcome depend on the way there
 }
 
 type opcode uint8
@@ -49,6 +50,7 @@ type instruction struct {
 	text        string // of opText; the mark of opLook
 	class       *class
 	follow      *byteSet // what next can start with
+	keepsAll    bool     // of opRun: nothing that it could give back lets the rest go on
 }
 
 // Compile reads a pattern.
@@ -79,11 +81,23 @@ func Compile(text string, flags int) (*Pattern, error) {
 	c.add(instruction{op: opMatch})
 	for pc, in := range c.code {
 		if in.op == opRun || in.op == opSplit {
-			c.code[pc].follow = c.firstBytes(in.next)
+			follow := c.firstBytes(in.next)
+			c.code[pc].follow, c.code[pc].keepsAll = follow, in.op == opRun && !follow.meets(in.class)
 		}
 	}
-	c.first = c.firstBytes(0)
+	c.first, c.leading = c.firstBytes(0), c.leadingRun()
 	return c.Pattern, nil
+}
+
+func (c *compiler) leadingRun() *class {
+	code := c.code
+	for code[0].op == opSave {
+		code = code[1:]
+	}
+	if code[0].op != opClass || code[1].op != opRun || code[0].class != code[1].class || !c.remembers {
+		return nil
+	}
+	return code[0].class
 }
 
 type compiler struct {

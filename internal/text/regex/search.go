@@ -81,6 +81,9 @@ func (s *Search) Next() ([]int, error) {
 		if s.anchor != Anywhere || p.code[0].assertion == syntax.OpBeginText {
 			break
 		}
+		if p.leading != nil {
+			start = p.leading.span(text, start)
+		}
 	}
 	s.from = len(text) + 1
 	return nil, s.err
@@ -149,7 +152,9 @@ func (s *Search) run(pc, at int, inLook bool) int {
 			}
 		case opRun:
 			end := s.runEnd(in, at)
-			if ok = end >= 0; end > at {
+			if ok = end >= 0; in.keepsAll {
+				ok = ok && in.follow.admits(text, end)
+			} else if end > at {
 				s.trail = append(s.trail, choice{pc, end, at})
 			}
 			at = end
