@@ -103,6 +103,9 @@ func checkNumber(l *lua.LState, n int) float64 {
 // checkInt drops the fraction, and clamps so that sums of results cannot overflow.
 func checkInt(l *lua.LState, n int) int {
 	number := checkNumber(l, n)
+	if number > -maxExact && number < maxExact {
+		return int(number)
+	}
 	if math.IsNaN(number) {
 		return 0
 	}

@@ -85,6 +85,14 @@ func basePairs(l *lua.LState, next lua.LValue) int {
 }
 
 func ipairsStep(l *lua.LState) int {
+	if table, ok := l.Get(1).(*lua.LTable); ok {
+		array := PartsOf(table).Array
+		if last, ok := l.Get(2).(lua.LNumber); ok && last >= 0 && last < lua.LNumber(len(array)) && array[int(last)] != lua.LNil {
+			l.Push(lua.LNumber(int(last) + 1))
+			l.Push(array[int(last)])
+			return 2
+		}
+	}
 	index := checkInt(l, 2) + 1
 	value := list{l, checkTable(l, 1)}.get(index)
 	if value == lua.LNil {

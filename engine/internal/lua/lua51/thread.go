@@ -36,9 +36,20 @@ type thread struct {
 	pool   *threadPool
 	parent *thread // the thread whose pcall or builtin started this one
 	depth  int     // how many parents it has
+	steps  uint
 }
 
-func (t *thread) Done() <-chan struct{}       { return t.done }
+// stepsPerPoll is how often running code looks for a cancellation.
+const stepsPerPoll = 16
+
+// Done is for the VM, which asks before every instruction. Looking at a nil channel costs it much less.
+func (t *thread) Done() <-chan struct{} {
+	if t.steps++; t.steps%stepsPerPoll != 1 {
+		return nil
+	}
+	return t.done
+}
+
 func (t *thread) Err() error                  { return t.ctx.Err() }
 func (t *thread) Deadline() (time.Time, bool) { return t.ctx.Deadline() }
 func (t *thread) Value(key any) any           { return t.ctx.Value(key) }

@@ -1,6 +1,10 @@
 package pattern
 
-import "github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/lexical"
+import (
+	"strings"
+
+	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51/internal/lexical"
+)
 
 // classEnd returns the end of the class at p: a byte, a %class or a [set].
 func (m *Matcher) classEnd(p int) int {
@@ -42,6 +46,29 @@ func (m *Matcher) holds(class string, s int) bool {
 		return inSet(class, m.Subject[s])
 	}
 	return class[0] == m.Subject[s]
+}
+
+// runEnd returns where the bytes of a class that start at s end.
+func (m *Matcher) runEnd(class string, s int) int {
+	subject, end := m.Subject, s
+	switch {
+	case class == ".":
+		return len(subject)
+	case len(class) == len("[^x]") && class[1] == '^':
+		if end = s + strings.IndexByte(subject[s:], class[2]); end < s {
+			end = len(subject)
+		}
+	case class[0] == '%':
+		for end < len(subject) && inClass(class[1], subject[end]) {
+			end++
+		}
+	default:
+		for ; m.holds(class, end); end++ {
+			m.Spend(len(class))
+		}
+	}
+	m.Spend(end - s)
+	return end
 }
 
 func inSet(set string, c byte) bool {

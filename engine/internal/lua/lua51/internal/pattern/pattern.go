@@ -52,6 +52,7 @@ func (c Capture) Finished() bool { return c.End != open }
 // Find returns the first match that starts at from or, unless anchored, later.
 func (m *Matcher) Find(from int, anchored bool) (start, end int) {
 	first, literal := m.firstByte()
+	class := m.firstClass()
 	for start = from; start <= len(m.Subject); start++ {
 		if literal && !anchored {
 			skip := strings.IndexByte(m.Subject[start:], first)
@@ -59,6 +60,10 @@ func (m *Matcher) Find(from int, anchored bool) (start, end int) {
 				break
 			}
 			start += skip
+		}
+		if class != "" && !anchored && !m.holds(class, start) {
+			m.Spend(1)
+			continue
 		}
 		if end = m.at(start); end != NoMatch || anchored {
 			return start, end
@@ -74,6 +79,18 @@ func (m *Matcher) firstByte() (byte, bool) {
 	}
 	repeat := m.patternAt(1)
 	return m.Pattern[0], repeat != '*' && repeat != '-' && repeat != '?'
+}
+
+// firstClass returns the class, such as %d, that every match starts with, or "".
+func (m *Matcher) firstClass() string {
+	p := 0
+	if m.patternAt(0) == '(' {
+		p++
+	}
+	if m.patternAt(p) != '%' || strings.IndexByte("adlpsuwxS", m.patternAt(p+1)) < 0 || strings.IndexByte("*-?", m.patternAt(p+2)) >= 0 {
+		return ""
+	}
+	return m.Pattern[p : p+2]
 }
 
 func (m *Matcher) patternAt(p int) byte {
@@ -156,15 +173,7 @@ func (m *Matcher) repeat(s, p int) (nextS, nextP int) {
 }
 
 func (m *Matcher) longest(class string, s, rest int) int {
-	last := s
-	if class == "." {
-		last = len(m.Subject)
-	}
-	for m.holds(class, last) {
-		m.Spend(len(class))
-		last++
-	}
-	for ; last >= s; last-- {
+	for last := m.runEnd(class, s); last >= s; last-- {
 		if end := m.match(last, rest); end != NoMatch {
 			return end
 		}
