@@ -10,7 +10,8 @@ import (
 // as its plain twin in a lambda at the top level, where it has none.
 func TestShortcutsChangeNothing(t *testing.T) {
 	expressions := []string{
-		"x.append(y)", "x.append(1)", "x.add(y)", "x.get(y)", "x.get(y, 7)", "x.get(y, y)", `x.get("a")`, "x.setdefault(y, [])",
+		"x.append(y)", "x.append(1)", "x.add(y)", "x.get(y)", "x.get(y, 7)", "x.get(y, y)", `x.get("a")`, "x.get(y, {})",
+		"x.setdefault(y, [])", "x.setdefault(y, 1)",
 		"x.strip(y)", "x.lstrip(y)", "x.rstrip(y)", "x.startswith(y)", "x.endswith(y)", `x.replace(y, "-")`, `x.replace("a", y)`,
 		"x.split(y)", "x.split(y, 1)", "x.join(y)", "x.format(y, 1)", "x.search(y)", "x.group(y)", `x.sub("-", y)`,
 		"min(x, y)", "max(x, y, 1)", "round(x, y)", "int(x, y)", "isinstance(x, y)",

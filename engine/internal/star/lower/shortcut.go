@@ -94,6 +94,10 @@ func (l *lowerer) quickCall(x *syntax.CallExpr, name string) syntax.Expr {
 	computed, constants := constantsLast(x.Args)
 	if method, ok := x.Fn.(*syntax.DotExpr); ok {
 		site := shortcut.Method(method.Name.Name, len(computed), constants)
+		if len(x.Args) == 2 && isEmpty(x.Args[1]) {
+			_, isList := x.Args[1].(*syntax.ListExpr)
+			site, computed = shortcut.WithDefault(method.Name.Name, isList), x.Args[:1]
+		}
 		if site == nil || l.mayBeModule(method.X) {
 			return nil
 		}
@@ -112,6 +116,16 @@ func (l *lowerer) quickCall(x *syntax.CallExpr, name string) syntax.Expr {
 		}
 	}
 	return nil
+}
+
+func isEmpty(x syntax.Expr) bool {
+	switch x := x.(type) {
+	case *syntax.ListExpr:
+		return len(x.List) == 0
+	case *syntax.DictExpr:
+		return len(x.List) == 0
+	}
+	return false
 }
 
 func (l *lowerer) mayBeModule(x syntax.Expr) bool {

@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -161,6 +162,9 @@ func (w *jsonWriter) close(bracket byte, items, depth int) {
 }
 
 func (w *jsonWriter) text(text string) {
+	if cap(w.out)-len(w.out) < len(text)+2 { // append alone would grow a long text by only a quarter
+		w.out = slices.Grow(w.out, len(w.out)+len(text)+2)
+	}
 	out, done := append(w.out, '"'), 0
 	for i, r := range text {
 		if r >= ' ' && r != '"' && r != '\\' && (r < 0x7f || !w.asciiOnly) {

@@ -28,6 +28,7 @@ type Site struct {
 	function  starlark.Callable // nil for a method
 	attribute *pycore.Attribute // may be nil
 	direct    directMethod
+	fresh     func() starlark.Value // makes the default of a get or a setdefault; may be nil
 }
 
 func newSite(name string, computed int, constants []starlark.Value) *Site {
@@ -49,6 +50,21 @@ func Method(name string, computed int, constants []starlark.Value) *Site {
 	if s != nil {
 		s.attribute, s.direct = pycore.FindAttribute(name), direct
 	}
+	return s
+}
+
+// WithDefault returns the site of x.get(key, empty) or x.setdefault(key, empty),
+// where empty is [] or {}. A dict that has the key spares making it.
+func WithDefault(name string, isList bool) *Site {
+	if directMethodFor(name, 2).of != ofDict {
+		return nil
+	}
+	s := Method(name, 1, []starlark.Value{starlark.None})
+	s.fresh = func() starlark.Value { return new(starlark.Dict) }
+	if isList {
+		s.fresh = func() starlark.Value { return new(starlark.List) }
+	}
+	s.args[1] = s.fresh() // for String
 	return s
 }
 
@@ -167,6 +183,14 @@ func (a *arguments) Get(x starlark.Value) (starlark.Value, bool, error) {
 func (c *call) run() (_ starlark.Value, err error) {
 	s := c.site
 	args := c.args[:s.count:s.count]
+	if s.fresh != nil {
+		if d, ok := c.self.(*starlark.Dict); ok {
+			if v, found, _ := d.Get(args[0]); found {
+				return v, nil
+			}
+		}
+		args[1] = s.fresh()
+	}
 	switch {
 	case s.function != nil:
 		return s.function.CallInternal(c.thread, args, nil)

@@ -107,3 +107,10 @@ def test_a_sum_of_many_items_some_of_them_unusual():
     eq(max(row["n"] for row in rows if row["n"] < 5), 2)
     fails(lambda: sum(row["n"] for row in [{"n": "a"}] + rows), "cannot add string")
     fails(lambda: sum(row["n"] for row in rows + [{}]), 'key "n" not in dict')
+
+def test_each_default_is_a_new_one():
+    groups = {}
+    for n in range(4):
+        groups.setdefault(n % 2, []).append(n)
+        groups.setdefault("by n", {}).setdefault(n, {})[n] = 1
+    eq(groups, {0: [0, 2], 1: [1, 3], "by n": {n: {n: 1} for n in range(4)}})
