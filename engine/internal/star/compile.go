@@ -14,6 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/script"
 	"github.com/mcpscript/mcpscript/engine/internal/star/lower"
 	"github.com/mcpscript/mcpscript/engine/internal/star/pysrc"
+	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 	"github.com/mcpscript/mcpscript/engine/internal/star/record"
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
@@ -27,6 +28,7 @@ type file struct {
 	functions   map[syntax.Position]*pysrc.Function
 	types       map[syntax.Position]map[string]*record.Source
 	lambdaLines map[int]bool
+	lines       pyval.Lazy[[]string]
 	names       []string // of the globals, in source order
 	code        *starlark.Program
 	globals     starlark.StringDict // once the top level has run
@@ -151,14 +153,9 @@ func undefinedNames(tree *syntax.File, isUndefined func(name string) bool, names
 // span returns the lines of the function at start, with its decorators and the comment above it.
 func (f *file) span(start syntax.Position) backend.Span {
 	fn := f.functions[start]
-	line, first := 0, 1
-	for text := range strings.Lines(f.Text) {
-		if line++; line == fn.FirstLine {
-			break
-		}
-		if !strings.HasPrefix(strings.TrimSpace(text), "#") {
-			first = line + 1
-		}
+	first, lines := fn.FirstLine, f.lines.Get(func() []string { return strings.Split(f.Text, "\n") })
+	for first > 1 && first <= len(lines) && strings.HasPrefix(strings.TrimSpace(lines[first-2]), "#") {
+		first--
 	}
 	return backend.Span{File: f.Name, First: first, Last: fn.LastLine}
 }

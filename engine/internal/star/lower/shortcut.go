@@ -18,6 +18,7 @@ type setup struct {
 	sites     []*shortcut.Site
 	variables []syntax.Expr // one for each site
 	defs      []syntax.Stmt
+	early     bool // a site is used before the first item of a for statement is known
 }
 
 // withSetup lowers a statement of a function that is in no loop.
@@ -38,7 +39,22 @@ func (l *lowerer) withSetup(out []syntax.Stmt, s syntax.Stmt) []syntax.Stmt {
 		target = tuple(pos, own.variables...)
 	}
 	maker := l.hidden(pos, "sites "+strings.Join(names, ", "), shortcut.Sites(own.sites))
-	return slices.Insert(out, start, append(own.defs, set(pos, target, apply(pos, maker)))...)
+	steps := append(own.defs, set(pos, target, apply(pos, maker)))
+	if loop, ok := s.(*syntax.ForStmt); ok && !own.early { // a loop over nothing pays for nothing
+		pos, items := loop.For, l.temp()
+		first := set(pos, ident(pos, items), loop.X)
+		loop.X = ident(pos, items)
+		hasItems := l.through(pos, "may have items", shortcut.MayHaveItems{}, ident(pos, items))
+		return append(out[:start], first, &syntax.IfStmt{If: pos, Cond: hasItems, True: append(steps, loop)})
+	}
+	return slices.Insert(out, start, steps...)
+}
+
+func (l *lowerer) siteCount() int {
+	if l.flow.setup == nil {
+		return 0
+	}
+	return len(l.flow.setup.sites)
 }
 
 // repeatedly lowers the body of a loop.

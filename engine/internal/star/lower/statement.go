@@ -95,10 +95,14 @@ func (l *lowerer) loop(s syntax.Stmt, finished string) {
 		before := l.itemsSet[container]
 		s.Vars = l.target(s.Vars, &later)
 		l.repeatedly(func() { s.Body = l.stmts(setAll(nil, s.For, later), s.Body) })
+		sites := l.siteCount()
 		if container != "" && l.itemsSet[container] > before {
 			s.X = l.through(s.For, "snapshot", pylib.Snapshot(), l.expr(s.X))
 		} else {
 			s.X = l.iterableFor(s.For, s.Vars, s.X)
+		}
+		if l.siteCount() > sites && !l.flow.repeats {
+			l.flow.setup.early = true
 		}
 	}
 	l.flow.loop = outer

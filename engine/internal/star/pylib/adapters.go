@@ -50,12 +50,19 @@ func Snapshot() starlark.Value {
 // Rows is Iterable for a loop that takes each item apart.
 func Rows() starlark.Value {
 	return &adapter{convert: func(x starlark.Value) starlark.Value {
-		if items, ok := forLoop(x).(starlark.Iterable); ok {
+		if list, ok := x.(*starlark.List); ok {
+			return listOfRows{list}
+		}
+		if items, ok := pyval.Iterable(x).(starlark.Iterable); ok {
 			return &rows{Iterable: items}
 		}
 		return x
 	}}
 }
+
+type listOfRows struct{ *starlark.List }
+
+func (l listOfRows) Iterate() starlark.Iterator { return &listLoop{list: l.List, ofRows: true} }
 
 // A rows serves one loop.
 type rows struct {
@@ -108,8 +115,9 @@ type liveList struct{ *starlark.List }
 func (l liveList) Iterate() starlark.Iterator { return &listLoop{list: l.List} }
 
 type listLoop struct {
-	list *starlark.List
-	next int
+	list   *starlark.List
+	next   int
+	ofRows bool
 }
 
 func (l *listLoop) Done() {}
@@ -118,7 +126,11 @@ func (l *listLoop) Next(p *starlark.Value) bool {
 	if l.next >= l.list.Len() {
 		return false
 	}
-	*p = l.list.Index(l.next)
+	if *p = l.list.Index(l.next); l.ofRows {
+		if _, isTuple := (*p).(starlark.Tuple); !isTuple {
+			*p = pyval.Iterable(*p)
+		}
+	}
 	l.next++
 	return true
 }

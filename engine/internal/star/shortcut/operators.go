@@ -23,6 +23,14 @@ func (Len) Get(x starlark.Value) (starlark.Value, bool, error) {
 	return v, true, err
 }
 
+// MayHaveItems is false only for what is surely empty.
+type MayHaveItems struct{ unseen }
+
+func (MayHaveItems) Get(x starlark.Value) (starlark.Value, bool, error) {
+	items, ok := x.(starlark.Sequence)
+	return !starlark.Bool(ok) || x.Truth() || items.Len() > 0, true, nil
+}
+
 // A comparison is x op number. The interpreter would make fractions of an int and a float.
 type comparison struct {
 	unseen

@@ -15,7 +15,8 @@ import (
 	"github.com/mcpscript/mcpscript/engine/internal/star/pyval"
 )
 
-const mostArguments = 3
+// mostArguments keeps a call small, since each run of a loop makes one for each site.
+const mostArguments = 2
 
 // A Site is one call in a loop. Before the loop, Sites gives it a variable, and
 // x.get(key, 0) then runs as variable[x][key].
@@ -140,42 +141,49 @@ type call struct {
 	site   *Site
 	thread *starlark.Thread
 	args   [mostArguments]starlark.Value
-	given  int
-
 	self   starlark.Value
-	native *pyval.Func    // self's method, if it is the library's
-	bound  starlark.Value // self's attribute, if there is no quicker way
+	method starlark.Value // nil if it is direct, a native, or else self's attribute
 }
+
+// A native is a method of the library's that has not been bound.
+type native struct{ *pyval.Func }
 
 // Get takes the receiver of a method, or the first argument of a function.
 func (c *call) Get(x starlark.Value) (_ starlark.Value, _ bool, err error) {
 	s := c.site
-	if c.given = 0; s.function != nil {
-		return (*arguments)(c).Get(x)
+	if s.function != nil {
+		return (*firstArgument)(c).Get(x)
 	}
-	c.self, c.native, c.bound = x, nil, nil
-	if !s.direct.takes(x) {
-		if c.native = s.nativeOf(x); c.native == nil {
-			if c.bound, err = s.bind(x); err != nil {
-				return nil, false, err
-			}
+	if c.self, c.method = x, nil; !s.direct.takes(x) {
+		if f := s.nativeOf(x); f != nil {
+			c.method = native{f}
+		} else if c.method, err = s.bind(x); err != nil {
+			return nil, false, err
 		}
 	}
 	if s.computed > 0 {
-		return (*arguments)(c), true, nil
+		return (*firstArgument)(c), true, nil
 	}
 	v, err := c.run()
 	return v, true, err
 }
 
-// An arguments is a call that takes its next argument.
-type arguments call
+// These are a call that is waiting for an argument.
+type (
+	firstArgument  call
+	secondArgument call
+)
 
-func (a *arguments) Get(x starlark.Value) (starlark.Value, bool, error) {
-	a.args[a.given] = x
-	if a.given++; a.given < a.site.computed {
-		return a, true, nil
+func (a *firstArgument) Get(x starlark.Value) (starlark.Value, bool, error) {
+	if a.args[0] = x; a.site.computed > 1 {
+		return (*secondArgument)(a), true, nil
 	}
+	v, err := (*call)(a).run()
+	return v, true, err
+}
+
+func (a *secondArgument) Get(x starlark.Value) (starlark.Value, bool, error) {
+	a.args[1] = x
 	v, err := (*call)(a).run()
 	return v, true, err
 }
@@ -191,20 +199,21 @@ func (c *call) run() (_ starlark.Value, err error) {
 		}
 		args[1] = s.fresh()
 	}
-	switch {
-	case s.function != nil:
-		return s.function.CallInternal(c.thread, args, nil)
-	case c.native != nil:
-		return c.native.CallOn(c.thread, c.self, args)
-	case c.bound == nil:
+	switch method := c.method.(type) {
+	case native:
+		return method.CallOn(c.thread, c.self, args)
+	case nil:
+		if s.function != nil {
+			return s.function.CallInternal(c.thread, args, nil)
+		}
 		if v := s.direct.run(c.self, args); v != nil {
 			return v, nil
 		}
-		if c.bound, err = s.bind(c.self); err != nil {
+		if c.method, err = s.bind(c.self); err != nil {
 			return nil, err
 		}
 	}
-	return starlark.Call(c.thread, c.bound, slices.Clone(args), nil)
+	return starlark.Call(c.thread, c.method, slices.Clone(args), nil)
 }
 
 func (s *Site) nativeOf(x starlark.Value) *pyval.Func {

@@ -114,3 +114,23 @@ def test_each_default_is_a_new_one():
         groups.setdefault(n % 2, []).append(n)
         groups.setdefault("by n", {}).setdefault(n, {})[n] = 1
     eq(groups, {0: [0, 2], 1: [1, 3], "by n": {n: {n: 1} for n in range(4)}})
+
+def test_a_loop_over_nothing_still_computes_what_it_goes_over():
+    out = []
+    for word in [w.strip() for w in [" "] if w.strip()]:
+        out.append(word)
+    for n in []:
+        out.append(n)
+    else:
+        out.append("done")
+    eq(out, ["done"])
+    def over_none():
+        for x in None:
+            out.append(x)
+    fails(over_none, "NoneType value is not iterable")
+
+def test_a_defaultdict_whose_function_waits():
+    def branch(_):
+        totals = defaultdict(lambda: in_parallel(lambda n: n, 1, 2))
+        return in_parallel(lambda key: [totals[key, i] for i in range(20)], *range(8))
+    eq(in_parallel(branch, 0, 1), [[[[1, 2]] * 20] * 8] * 2)
