@@ -42,8 +42,8 @@ func (e *Engine) loadExtension() (failures []error) {
 	return append(failures, e.index.add(&e.catalog, s, declared)...)
 }
 
-// embedded is the scripts that are built into the program. They pass for files
-// beside the executable, and hide any that are really there.
+// embedded is the scripts that are built into the program. They appear as files beside the
+// executable, and hide any that are really there.
 type embedded struct {
 	files fs.FS // nil for a program that has only tools
 	dir   string

@@ -3,9 +3,9 @@ package limits
 import "time"
 
 const (
-	// CallerShares is the number of shares of the server's requests, streams,
-	// bodies and calls that wait for an answer. An identified caller may hold one
-	// share. A further request gets 429, and a waiting call ends their oldest.
+	// CallerShares is the number of equal shares into which the server's limits on requests,
+	// streams, bodies and parked calls are divided. An identified caller may use one share.
+	// Past it their request gets 429, or their oldest parked call ends.
 	CallerShares = 4
 
 	// CallerSessions is the number of idle sessions of one identified caller. Past

@@ -19,8 +19,8 @@ type TokenFile struct {
 	holders fresh[map[digest]*backend.Caller]
 }
 
-// OpenTokens fails on any wrong line. Once the server runs, a wrong line costs only
-// its own token, so that a slip does not keep a removal from taking effect.
+// OpenTokens fails on any wrong line. Once the server runs, a wrong line disables only its
+// own token, so that a typo elsewhere in the file cannot keep a removed token working.
 func OpenTokens(path string, warn Warn) (*TokenFile, error) {
 	contents, err := readFiles([]string{path})
 	if err != nil {

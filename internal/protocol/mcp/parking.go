@@ -8,8 +8,8 @@ import (
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
-// parkingLot holds the calls that wait for a client to call again. A client owes
-// no second call, so the lot is bounded and makes room by ending the oldest.
+// parkingLot holds the calls that wait for a client to call again. A client may never come
+// back, so the lot is bounded and makes room by ending the oldest.
 type parkingLot struct {
 	mu       sync.Mutex
 	byTicket map[string]*list.Element

@@ -101,8 +101,8 @@ func (s *Server) Continues(m *jsonrpc.Message, caller *backend.Caller) bool {
 	return err == nil && s.parked.expect(st.Ticket)
 }
 
-// retry serves a request that brings answers. It wakes the parked call if that
-// is still here; otherwise c runs in its place, where running twice is safe.
+// retry serves a request that brings answers. It wakes the parked call if that is still
+// here; otherwise it runs c from the start, if the function is safe to run twice.
 func (c *call) retry() *jsonrpc.Error {
 	r := c.request
 	offered, err := r.objectParam("inputResponses")

@@ -12,7 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
-// A Manager is one server's way to the tasks. It is safe for concurrent use. Its
+// A Manager gives one server access to the tasks. It is safe for concurrent use. Its
 // methods wait for the store, which is opened on first use.
 type Manager struct {
 	store *store

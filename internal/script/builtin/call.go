@@ -30,8 +30,8 @@ type Script struct {
 	Replaced context.Context
 	// Turn is set by an interpreter that runs one call at a time.
 	Turn Turn
-	// LineAt returns a line of source, by which a store in memory is known again
-	// in the next worker. It is nil where no state should be handed on.
+	// LineAt returns a line of source, from which the next worker recognises a store in
+	// memory. It is nil where no state should be handed on.
 	LineAt func(backend.Position) string
 	// ReadAsset reads a view's page or an icon, from Dir. The file joins the load's
 	// snapshot, so a save reloads the script. It is only for the top level.
