@@ -29,11 +29,24 @@ func (s *server) waits(n int) float64 {
 	return float64(n) * 1000 / s.window(n, 0, job{"wait", `{"n":50}`, "done"})
 }
 
+// rested returns the median microseconds of a call that finds the server asleep.
+func (s *server) rested(j job) float64 {
+	const pause = 20 * time.Millisecond
+	var times []float64
+	for range turn / pause {
+		time.Sleep(pause)
+		times = append(times, 1000*s.call(j))
+	}
+	return median(times)
+}
+
 const (
 	// turn is how long one server is measured before the next.
 	turn = 200 * time.Millisecond
-	// warmUp is for a JIT compiler, and is not measured.
-	warmUp = time.Second
+	// Neither of these is measured. warmUp is for a JIT compiler. leadIn precedes each
+	// turn, since a server may have given its memory back while it waited.
+	warmUp = 700 * time.Millisecond
+	leadIn = 100 * time.Millisecond
 )
 
 // A measure is one row of a table.
@@ -70,7 +83,10 @@ func warmedBy(width int, j job, f func(*server, job) float64) func(subject) tria
 	return func(sub subject) trial {
 		s := start(sub)
 		s.window(width, warmUp, j)
-		return trial{func() float64 { return f(s, j) }, s.stop}
+		return trial{func() float64 {
+			s.window(width, leadIn, j)
+			return f(s, j)
+		}, s.stop}
 	}
 }
 
@@ -110,6 +126,7 @@ func measures() []measure {
 		{name: "idle", unit: "MiB", begin: idleMemory, rivals: goSDK, target: 2.4},
 		{name: "rtt-1core", unit: "µs", begin: rtt, oneCore: true, rivals: subject.isPeer, target: 0.8},
 		{name: "rtt", unit: "µs", begin: rtt, rivals: subject.isGo, target: 0.8},
+		{name: "rtt-rested", unit: "µs", begin: warmedBy(64, hello, (*server).rested), once: true, rivals: subject.isGo},
 		{name: "pipelined", unit: "calls/s", begin: atOnce(64, hello), rivals: subject.isPeer, higherIsBetter: true, target: 5},
 		{name: "1MiB", unit: "ms", begin: warmedBy(1, payload(1), oneByOne), rivals: subject.isPeer, target: 0.8},
 		{name: "rows", unit: "ms", begin: warmedBy(1, rows(1000), oneByOne), skips: subject.isFloor, rivals: subject.isPeer, target: 1},

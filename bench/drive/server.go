@@ -38,6 +38,7 @@ type server struct {
 	in, stdout *os.File
 	out        *bufio.Reader
 	request    []byte
+	lastID     int
 }
 
 func check(err error) {
@@ -72,7 +73,7 @@ func start(sub subject) *server {
 	if len(buffers) == 0 {
 		buffers = append(buffers, bufio.NewReaderSize(nil, longestReply))
 	}
-	s := &server{sub, cmd, in, out, buffers[0], nil}
+	s := &server{subject: sub, cmd: cmd, in: in, stdout: out, out: buffers[0]}
 	buffers = buffers[1:]
 	s.out.Reset(out)
 	must(io.WriteString(s.in, initialize+"\n"))
@@ -127,38 +128,39 @@ func (j job) appendLine(dst []byte, id int) []byte {
 func (s *server) serial(n int, j job) float64 {
 	var times []float64
 	for i, begin := 0, time.Now(); i < n && (i < 3 || time.Since(begin) < turn); i++ {
-		s.request = j.appendLine(s.request[:0], i)
-		t := time.Now()
-		must(s.in.Write(s.request))
-		reply := s.next()
-		times = append(times, millisecondsSince(t))
-		s.verify(reply, j.want)
+		times = append(times, s.call(j))
 	}
 	return median(times)
 }
 
-// window keeps width calls in flight for the given time and returns calls per second.
-func (s *server) window(width int, span time.Duration, j job) float64 {
-	slots, sent := make(chan struct{}, width), make(chan struct{}, width)
+// call returns the milliseconds until the whole reply has come.
+func (s *server) call(j job) float64 {
+	s.lastID++
+	s.request = j.appendLine(s.request[:0], s.lastID)
 	begin := time.Now()
-	go func() {
-		w := bufio.NewWriter(s.in)
-		for i := 0; i < width || time.Since(begin) < span; i++ {
-			if len(slots) == width {
-				check(w.Flush())
+	must(s.in.Write(s.request))
+	reply := s.next()
+	elapsed := millisecondsSince(begin)
+	s.verify(reply, j.want)
+	return elapsed
+}
+
+// window keeps width calls in flight for the given time and returns calls per second.
+// It replaces the calls whose replies came together with one write.
+func (s *server) window(width int, span time.Duration, j job) float64 {
+	begin, n := time.Now(), 0
+	for inFlight := 0; inFlight > 0 || n == 0 || time.Since(begin) < span; {
+		if n == 0 || time.Since(begin) < span {
+			for s.request = s.request[:0]; inFlight < width; inFlight++ {
+				s.lastID++
+				s.request = j.appendLine(s.request, s.lastID)
 			}
-			slots <- struct{}{}
-			must(w.Write(j.appendLine(w.AvailableBuffer(), i)))
-			sent <- struct{}{}
+			must(s.in.Write(s.request))
 		}
-		check(w.Flush())
-		close(sent)
-	}()
-	n := 0
-	for range sent {
-		s.expect(j.want)
-		<-slots
-		n++
+		for more := inFlight > 0; more; more = inFlight > 0 && s.out.Buffered() > 0 {
+			s.expect(j.want)
+			inFlight, n = inFlight-1, n+1
+		}
 	}
 	return float64(n) / time.Since(begin).Seconds()
 }
