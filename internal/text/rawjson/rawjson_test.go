@@ -94,6 +94,26 @@ func TestEveryByteAtEveryPlaceInAWord(t *testing.T) {
 	}
 }
 
+// A long string is decoded while it is checked, and must read as a short one does.
+func TestLongStringsReadLikeShortOnes(t *testing.T) {
+	const line, decoded = `a \"line\"\n`, "a \"line\"\n"
+	for _, seed := range seeds {
+		for shift := range 9 {
+			for _, after := range []string{"", strings.Repeat(" ", 100_000)} {
+				end, pad := strings.TrimPrefix(seed, `"`)+after, strings.Repeat("!", shift)
+				short, long := Scan([]byte(`"`+end)), Scan([]byte(`"`+strings.Repeat(line, 2000)+pad+end))
+				short.metLongString = true
+				want, wantErr := short.String()
+				got, err := long.String()
+				if !long.metLongString || (err == nil) != (wantErr == nil) || long.pos-short.pos != 2000*len(line)+shift ||
+					err == nil && got != strings.Repeat(decoded, 2000)+pad+want {
+					t.Fatalf("a long string that ends in %q, %d bytes on: %v, want %v", seed, shift, err, wantErr)
+				}
+			}
+		}
+	}
+}
+
 // Text that is mostly escapes outgrows its buffer in the middle of a word.
 func TestDenseEscapesAgainstLibrary(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))

@@ -26,6 +26,8 @@ type Scanner struct {
 	data  []byte
 	pos   int
 	depth int
+
+	metLongString bool
 }
 
 // Scan returns a Scanner at the start of data.

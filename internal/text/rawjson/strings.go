@@ -84,7 +84,11 @@ func (s *Scanner) quoted() (body []byte, hasEscapes bool, err error) {
 	if s.Peek() != '"' {
 		return nil, false, s.unexpected("a string in double quotes")
 	}
-	data, start := s.data, s.pos+1
+	return s.restOfString(s.pos + 1)
+}
+
+func (s *Scanner) restOfString(start int) (body []byte, hasEscapes bool, err error) {
+	data := s.data
 	for i := start; ; {
 		i = plainRun(data, i)
 		s.pos = i
@@ -116,34 +120,31 @@ func (s *Scanner) quoted() (body []byte, hasEscapes bool, err error) {
 	}
 }
 
-// equalBytes flags exactly the bytes of a word that are c.
-func equalBytes(w uint64, c byte) uint64 {
-	w ^= ones * uint64(c)
-	return ^(w | (w&^highs + ^uint64(highs))) & highs
-}
+// differs flags the bytes of a word of ASCII that are not c. Only high bits count.
+func differs(ascii uint64, c byte) uint64 { return (ascii ^ ones*uint64(c)) + ones*0x7f }
 
 // StringLength returns the distance from the start of a string's body to the
-// quote that ends it, or len(rest) if none does. It checks nothing.
-func StringLength(rest []byte) int {
-	for i := 0; i < len(rest); i++ {
+// quote that ends it, or len(body) if none does. It checks nothing.
+func StringLength(body []byte) int {
+	for i := 0; i < len(body); i++ {
 		// Skip words in which each quote follows a backslash, and no backslash does.
-		for ; i+8 <= len(rest); i += 8 {
-			w := binary.LittleEndian.Uint64(rest[i:])
-			backslashes := equalBytes(w, '\\')
-			if escaped := backslashes << 8; equalBytes(w, '"')&^escaped|backslashes&escaped != 0 {
+		var carry uint64
+		for rest := body[i:]; len(rest) >= 8; rest, i = rest[8:], i+8 {
+			w := binary.LittleEndian.Uint64(rest)
+			backslashes, quotes := ^(w | differs(w&^highs, '\\')), ^(w | differs(w&^highs, '"'))
+			if escaped := backslashes<<8 | carry; (quotes&^escaped|backslashes&escaped)&highs != 0 {
 				break
 			}
-			if backslashes>>63 != 0 {
-				i++ // past the byte that the last one escapes
-			}
+			carry = backslashes >> 56
 		}
-		if i < len(rest) && rest[i] == '"' {
+		switch i -= int(carry >> 7); {
+		case i == len(body), body[i] == '"':
 			return i
-		} else if i < len(rest) && rest[i] == '\\' {
+		case body[i] == '\\':
 			i++
 		}
 	}
-	return len(rest)
+	return len(body)
 }
 
 // StringBytes reads a string. The result points into the text unless the string
@@ -151,24 +152,67 @@ func StringLength(rest []byte) int {
 func (s *Scanner) StringBytes() ([]byte, error) {
 	body, hasEscapes, err := s.quoted()
 	if hasEscapes {
-		return unescape(body), nil
+		return unescape(make([]byte, 0, len(body)), body), nil
 	}
 	return body, err
 }
 
 // String reads a string into memory of its own.
 func (s *Scanner) String() (string, error) {
+	if s.atFirstLongString() {
+		return s.longString()
+	}
 	body, hasEscapes, err := s.quoted()
 	if hasEscapes {
-		fresh := unescape(body)
-		return unsafe.String(unsafe.SliceData(fresh), len(fresh)), nil
+		return asString(unescape(make([]byte, 0, len(body)), body)), nil
 	}
 	return string(body), err
 }
 
-// unescape decodes the body of a string that quoted has checked.
-func unescape(body []byte) []byte {
-	out := make([]byte, 0, len(body))
+func asString(fresh []byte) string { return unsafe.String(unsafe.SliceData(fresh), len(fresh)) }
+
+func (s *Scanner) atFirstLongString() bool {
+	const long = 16 << 10
+	return len(s.data)-s.pos > long && !s.metLongString && s.Peek() == '"' &&
+		len(s.data)-s.pos > long && StringLength(s.data[s.pos+1:][:long]) == long
+}
+
+// longString checks and decodes in one pass, as far as the text is ASCII. It cannot
+// know the length, so it bets that the string is most of what is left, as a file
+// among a call's arguments is. Each Scanner bets once.
+func (s *Scanner) longString() (string, error) {
+	s.metLongString = true
+	rest := s.data[s.pos+1:]
+	out, i, n := make([]byte, len(rest)), 0, 0
+	for i+8 < len(rest) {
+		w := binary.LittleEndian.Uint64(rest[i:])
+		binary.LittleEndian.PutUint64(out[n:], w)
+		special := notPlain(w)
+		if special == 0 {
+			i, n = i+8, n+8
+			continue
+		}
+		run := bits.TrailingZeros64(special) / 8
+		i, n = i+run, n+run
+		c := unescaped[rest[i+1]]
+		if rest[i] != '\\' || c == 0 {
+			break
+		}
+		out[n] = c
+		i, n = i+2, n+1
+	}
+	body, _, err := s.restOfString(s.pos + 1 + i)
+	if err != nil {
+		return "", err
+	}
+	if out = unescape(out[:n], body); len(out) < cap(out)/2 {
+		return string(out), nil
+	}
+	return asString(out), nil
+}
+
+// unescape appends the body of a string that has been checked. out must have room for all of body.
+func unescape(out, body []byte) []byte {
 	for i := 0; ; {
 		for out, i = unescapeWords(out, body, i); i < len(body) && body[i] != '\\'; i++ {
 			out = append(out, body[i])
@@ -193,7 +237,7 @@ func unescape(body []byte) []byte {
 
 // unescapeWords decodes from i up to a \u escape or the last few bytes. It copies
 // a whole word and keeps what precedes a backslash, since runs are too short to
-// pay for a call each. out must have the capacity of body.
+// pay for a call each. out must have room for the rest of body.
 func unescapeWords(out, body []byte, i int) ([]byte, int) {
 	n := len(out)
 	out = out[:cap(out)]
