@@ -91,9 +91,9 @@ func TestOnlyItsOwnPackageImportsAnInterpreter(t *testing.T) {
 
 func TestStartUpStaysLight(t *testing.T) {
 	deps := listPackages(t, "Deps")
-	const early = "./internal/worker/spawn/early"
+	const early, stack = "./internal/worker/spawn/early", "./internal/sys/stack"
 	for _, dep := range slices.Concat(deps.of(t, early), deps.of(t, "./cmd/mcpscript/internal/headstart")) {
-		if dep != "os" && dep != early && !slices.Contains(deps["os"], dep) {
+		if dep != "os" && dep != early && dep != stack && !slices.Contains(deps["os"], dep) {
 			t.Errorf("the early worker would wait for %s to be initialised", dep)
 		}
 	}

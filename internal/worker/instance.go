@@ -7,6 +7,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/sys/stack"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn"
 )
@@ -78,10 +79,12 @@ func (s *Supervisor) launch(why purpose, source *backend.Snapshot) {
 
 // run is the goroutine of one worker.
 func (s *Supervisor) run(w *instance, order link.Order) {
+	stack.Reserve()
 	var exit spawn.Exit
 	process, err := spawn.Start(s.self, s.shared, s.stderr)
 	if err == nil {
 		s.attach(w, process, order)
+		link.PrepareReports()
 		for f, err := process.From.Next(); err == nil; f, err = process.From.Next() {
 			s.receive(w, f)
 		}

@@ -36,6 +36,7 @@ func (w *worker) newCall(f link.Frame) *scriptCall {
 	c.alone = len(w.calls) == 0
 	w.calls[c.id] = c
 	w.mu.Unlock()
+	w.solo.noteCall(c.alone)
 	return c
 }
 

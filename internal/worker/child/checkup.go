@@ -8,7 +8,7 @@ import (
 const checkupPeriod = 250 * time.Millisecond
 
 // A checkup runs every 250 ms while calls run, and once after the last. It checks
-// that the server is still there, and reports newly loaded files.
+// that the server is still there, ends a solo, and reports newly loaded files.
 type checkup struct {
 	worker  *worker
 	server  int
@@ -28,6 +28,7 @@ func (c *checkup) run() {
 		time.AfterFunc(cleanupWait, exit)
 	}
 	c.running.Store(false)
+	c.worker.solo.end()
 	if c.worker.pool.busy() {
 		c.noteWork()
 	}

@@ -22,6 +22,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/sys/gcpace"
 	"github.com/mcpscript/mcpscript/internal/sys/process"
 	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
+	"github.com/mcpscript/mcpscript/internal/sys/stack"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
 
@@ -36,6 +37,7 @@ type worker struct {
 	pool      pool
 	checkup   checkup
 	stops     stops
+	solo      solo
 
 	retired       atomic.Bool // see link.Retire
 	tellingQueued atomic.Bool // tellQueued is due
@@ -90,6 +92,7 @@ func serve() error {
 	w.checkup.worker, w.checkup.server = w, parent()
 	ctx, stopLoading := context.WithCancel(context.Background())
 	w.submit(&loading{w, ctx})
+	link.PrepareReports()
 	w.receive(frames)
 	stopLoading()
 	w.cleanUp()
@@ -125,6 +128,7 @@ type loading struct {
 }
 
 func (l *loading) run() {
+	stack.Reserve()
 	err := l.engine.Load(l.ctx)
 	report := link.Report{Snapshot: l.engine.Snapshot()}
 	if err != nil && !errors.As(err, &report.Error) {

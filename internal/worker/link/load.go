@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/sys/sharedmem"
@@ -44,6 +45,10 @@ func (f Frame) Order() (o Order, err error) {
 func EncodeReport(kind Kind, r Report) (Message, error) {
 	return encodeWithFiles(kind, &r, &r.Snapshot)
 }
+
+// PrepareReports has encoding/json study a Report's types, which takes longer than
+// a small Report does. Each end calls it while it waits for the scripts to load.
+var PrepareReports = sync.OnceFunc(func() { _, _ = json.Marshal(Report{}) })
 
 // Report decodes a Loaded or Sources frame.
 func (f Frame) Report() (r Report, err error) {

@@ -6,6 +6,7 @@ package headstart
 import (
 	"os"
 
+	"github.com/mcpscript/mcpscript/internal/sys/stack"
 	"github.com/mcpscript/mcpscript/internal/worker/spawn/early"
 )
 
@@ -13,4 +14,5 @@ func init() {
 	if len(os.Args) > 2 && os.Args[1] == "serve" {
 		early.Start()
 	}
+	stack.Reserve() // for the other packages' initialisation, and main
 }
