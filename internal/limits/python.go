@@ -1,8 +1,8 @@
 package limits
 
-// PythonIntegerBits is the size in bits of the size in bits of the largest result of `**`,
-// `pow`, `math.factorial` and their like, which cannot be stopped midway. A larger one is
-// an error.
+// PythonIntegerBits is the size in bits of the largest result of `**`, `pow`,
+// `math.factorial` and their like, which cannot be stopped midway. A larger one is an
+// error.
 const PythonIntegerBits = 1 << 21
 
 // PythonItems is the largest count that `random.choices`, `itertools.product`
