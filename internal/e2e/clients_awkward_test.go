@@ -14,18 +14,31 @@ import (
 const sloppyServer = `
 import { createInterface } from "node:readline";
 const object = (more) => ({ type: "object", ...more });
+const counted = object({ properties: { n: { type: "integer" } }, required: ["n"] });
 const tools = [
   { name: "nulls", inputSchema: object({ properties: null, required: null }) },
   { name: "true", inputSchema: object({ properties: { a: true } }) },
   { name: "lost_ref", inputSchema: object(), outputSchema: object({ properties: { a: { $ref: "#/$defs/Gone" } } }) },
   { name: "python", inputSchema: object(), outputSchema: object({ properties: { a: { pattern: "(?P<n>a)(?!b)" } } }) },
+  { name: "only_text", inputSchema: object(), outputSchema: counted },
+  { name: "fails_schema", inputSchema: object(), outputSchema: counted },
+  { name: "fails_empty", inputSchema: object(), outputSchema: counted },
+  { name: "fails_with_data", inputSchema: object(), outputSchema: counted },
+  { name: "blocks", inputSchema: object() },
 ];
+const results = {
+  only_text: { content: [{ type: "text", text: '{"n": 1}' }] },
+  fails_schema: { content: [], structuredContent: { n: "x" } },
+  fails_empty: { content: [] },
+  fails_with_data: { content: [], structuredContent: { why: "x" }, isError: true },
+  blocks: { content: [7, { type: "video" }, { type: "image", data: "!" }, { type: "text", text: "a", annotations: null }] },
+};
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method, params } = JSON.parse(line);
   const result = {
     initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "sloppy", version: "1" } },
     "tools/list": { tools },
-    "tools/call": { content: [], structuredContent: {} },
+    "tools/call": results[params?.name] ?? { content: [], structuredContent: {} },
   }[method];
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "no" } }) }));
 }
@@ -46,6 +59,6 @@ func TestNoSchemaMakesATypeScriptClientThrow(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v\n%s", flavour, err, out)
 		}
-		testkit.Contains(t, string(out), "called 33 tools")
+		testkit.Contains(t, string(out), "called 38 tools")
 	}
 }

@@ -72,6 +72,41 @@ mcp.tool(lambda: {"a": 1}, name = "data")`)
 	}
 }
 
+func TestWhatAMountedServerGetsWrongIsNotLost(t *testing.T) {
+	t.Parallel()
+	back := testkit.WriteFile(t, "back.mjs", `import { createInterface } from "node:readline";
+const outputSchema = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] };
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, method, params } = JSON.parse(line);
+  const result = {
+    initialize: { protocolVersion: "2025-06-18", capabilities: { tools: {}, resources: {}, prompts: {} } },
+    "tools/list": { tools: [{ name: "free" }, { name: "typed", outputSchema }] },
+    "tools/call": params?.arguments,
+    "resources/list": { resources: [{ uri: "x://a", name: "a" }] },
+    "resources/read": { contents: [{ text: "a" }, "b"] },
+    "prompts/list": { prompts: [{ name: "p" }] },
+    "prompts/get": { messages: [{ role: "system", content: "a" }] },
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...(result ? { result } : { error: { code: -32601, message: "no" } }) }));
+}`)
+	s := testkit.Serve(t, mounting(t, testkit.Program(t, "node"), back))
+	shakeHands(s, "2025-11-25")
+	testkit.Eventually(t, "its tools", func() bool { return strings.Contains(s.Request("tools/list", "").Line, "typed") })
+	for _, c := range []struct{ tool, sent, want string }{
+		{"free", `{"content":"a"}`, `{"content":[{"text":"a","type":"text"}]}`},
+		{"free", `{"toolResult":[1]}`, `{"content":[{"text":"[1]","type":"text"}]}`},
+		{"free", `{"content":[{"type":"video"}],"isError":"true"}`, `{"content":[{"text":"{\"type\":\"video\"}","type":"text"}],"isError":true}`},
+		{"typed", `{"content":[{"type":"text","text":"{\"n\": 1}"}]}`, `"structuredContent":{"n":1}`},
+		{"typed", `{"structuredContent":{"n":"x"}}`, `{"content":[{"text":"{\"n\":\"x\"}","type":"text"},{"text":"The tool ran,`},
+		{"typed", `{"structuredContent":{"n":"x"}}`, `n: want an integer, got \"x\"","type":"text"}],"isError":true}`},
+		{"typed", `{"structuredContent":{"why":1},"isError":true}`, `{"content":[{"text":"{\"why\":1}","type":"text"}],"isError":true}`},
+	} {
+		testkit.Contains(t, s.Call(c.tool, c.sent).JSON, c.want)
+	}
+	testkit.Contains(t, s.Request("resources/read", `{"uri":"x://a"}`).Line, `[{"text":"a","uri":"x://a"},{"text":"b","uri":"x://a"}]`)
+	testkit.Contains(t, s.Request("prompts/get", `{"name":"p"}`).Line, `[{"content":{"text":"a","type":"text"},"role":"user"}]`)
+}
+
 func TestChangesPassThroughAMount(t *testing.T) {
 	t.Parallel()
 	const first = `mcp.resource("notes://today", "text")

@@ -16,7 +16,7 @@ await client.connect(new StdioClientTransport({ command, args }));
 const { tools } = await client.listTools();
 for (const { name } of tools) {
   const result = await client.callTool({ name, arguments: {} });
-  assert.ok(!result.isError, `${name}: ${JSON.stringify(result.content)}`);
+  assert.equal(result.isError === true, name.startsWith("up_fails_"), `${name}: ${JSON.stringify(result.content)}`);
 }
 await client.close();
 console.log(`called ${tools.length} tools`);

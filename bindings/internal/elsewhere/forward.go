@@ -14,6 +14,8 @@ import (
 	"github.com/mcpscript/mcpscript/internal/protocol/client"
 	"github.com/mcpscript/mcpscript/internal/script/content"
 	"github.com/mcpscript/mcpscript/internal/script/registry"
+	"github.com/mcpscript/mcpscript/internal/script/schema"
+	"github.com/mcpscript/mcpscript/internal/script/value"
 )
 
 // forwarded returns a client's request as the mounted server gets it. name is the server's own.
@@ -56,23 +58,23 @@ func failed(req *backend.Request, err error) (backend.Outcome, error) {
 }
 
 // relayed returns the server's result as our client's revision has it.
-func relayed(method backend.Method, result client.Object, e content.Encoder) (backend.Outcome, error) {
+func relayed(req *backend.Request, result client.Object, output *schema.Schema, e content.Encoder) (backend.Outcome, error) {
 	out := client.Object{}
-	switch method {
+	switch req.Method {
 	case backend.CallTool:
-		out = relayedToolResult(result, e)
+		out = relayedToolResult(result, output, e)
 	case backend.GetPrompt:
 		messages := []client.Object{}
-		for _, raw := range result.Items("messages") {
-			message := client.ObjectOf(raw)
+		for _, raw := range listOf(result, "messages") {
+			message := messageOf(raw)
 			message["content"] = fitted(message["content"], e)
 			messages = append(messages, message)
 		}
-		if out["messages"] = client.Encode(messages); result["description"] != nil {
+		if out["messages"] = client.Encode(messages); isString(result["description"]) {
 			out["description"] = result["description"]
 		}
 	case backend.ReadResource:
-		out["contents"] = client.Encode(append([]json.RawMessage{}, result.Items("contents")...))
+		out["contents"] = client.Encode(contentsOf(result, req.Name))
 	default:
 		if out["completion"] = result["completion"]; out["completion"] == nil {
 			return backend.Outcome{}, errors.New(`the server's answer has no "completion"`)
@@ -87,21 +89,43 @@ func cacheOf(result client.Object) backend.Cache {
 	return backend.Cache{TTL: time.Duration(min(max(milliseconds, 0), limits.CacheLife.Milliseconds())) * time.Millisecond}
 }
 
-func relayedToolResult(result client.Object, e content.Encoder) client.Object {
-	out, blocks := client.Object{}, []json.RawMessage{}
-	for _, block := range result.Items("content") {
-		blocks = append(blocks, fitted(block, e))
+// relayedToolResult holds a result to output, the schema that clients check it against, if there is one.
+func relayedToolResult(result client.Object, output *schema.Schema, e content.Encoder) client.Object {
+	out, blocks, isError := client.Object{}, blocksOf(result), reportsError(result)
+	for i, block := range blocks {
+		blocks[i] = fitted(block, e)
 	}
-	structured := result["structuredContent"]
-	if len(structured) > 0 && e.Features.Takes(structured[0] == '{') {
+	structured, mismatch := result["structuredContent"], error(nil)
+	// A client that was not given the schema has nothing to check.
+	if output != nil && e.Features.Takes(output.IsObject()) {
+		var promised json.RawMessage
+		if promised, mismatch = promisedData(output, structured, blocks); mismatch == nil && !isError {
+			structured = promised
+		}
+	}
+	switch {
+	case structured == nil:
+	case mismatch == nil && e.Features.Takes(structured[0] == '{'):
 		out["structuredContent"] = structured
-	} else if structured != nil && len(blocks) == 0 {
-		blocks = append(blocks, client.Encode(map[string]string{"type": content.Text, "text": string(structured)}))
+	case len(blocks) == 0, mismatch != nil && !value.Equal(plainJSON(client.ObjectOf(blocks[0]).Text("text")), plainJSON(string(structured))):
+		blocks = append(blocks, encodedText(string(structured)))
 	}
-	if out["content"] = client.Encode(blocks); string(result["isError"]) == "true" {
-		out["isError"] = result["isError"]
+	if mismatch != nil && !isError {
+		isError = true
+		blocks = append(blocks, encodedText("The tool ran, and this is its result, but that does not match its own output schema: "+mismatch.Error()))
+	}
+	if out["content"] = client.Encode(blocks); isError {
+		out["isError"] = client.Encode(true)
 	}
 	return out
+}
+
+// plainJSON takes text that is not JSON for a string.
+func plainJSON(text string) value.Value {
+	if plain, err := value.Plain(value.JSON(text)); err == nil {
+		return plain
+	}
+	return value.String(text)
 }
 
 // fitted replaces a block only if the client's revision lacks its type.

@@ -57,7 +57,7 @@ func (u *upstream) call(c *builtin.Call, args callArgs) (reply content.Result, e
 	if err != nil {
 		return reply, err
 	}
-	for _, block := range result.Items("content") {
+	for _, block := range blocksOf(result) {
 		reply.Blocks = append(reply.Blocks, blockOf(block))
 	}
 	if structured := result["structuredContent"]; len(structured) > 0 && structured[0] == '{' {
@@ -65,7 +65,7 @@ func (u *upstream) call(c *builtin.Call, args callArgs) (reply content.Result, e
 	} else if structured != nil && reply.Blocks == nil {
 		reply.Blocks = []content.Block{textBlock(string(structured))}
 	}
-	if reply.Meta = ownMeta(result); string(result["isError"]) == "true" {
+	if reply.Meta = ownMeta(result); reportsError(result) {
 		return reply, fmt.Errorf("%s failed: %s", args.Name, textOf(reply))
 	}
 	return reply, nil
@@ -73,7 +73,7 @@ func (u *upstream) call(c *builtin.Call, args callArgs) (reply content.Result, e
 
 func (u *upstream) read(c *builtin.Call, args readArgs) (value.Value, error) {
 	result, err := u.request(c, "resources/read", client.Object{"uri": client.Encode(args.URI)})
-	if contents := result.Items("contents"); len(contents) > 0 || err != nil {
+	if contents := contentsOf(result, args.URI); len(contents) > 0 || err != nil {
 		return value.JSON(append(contents, nil)[0]), err
 	}
 	return nil, fmt.Errorf("%s: %.200s has no contents", u.label, args.URI)

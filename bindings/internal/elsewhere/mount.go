@@ -134,20 +134,24 @@ func (m *mount) declare(lists *backend.Catalog, chooser *chooser) *registry.Decl
 	for _, tool := range lists.Tools {
 		if name := tool.Name; takes("tool", name, name) {
 			tool.Name, tool.Scopes, tool.At = m.Prefix+name, m.Scopes, m.at
-			tool.InputSchema, tool.OutputSchema = schema.ListedInput(tool.InputSchema), usableOutput(tool.OutputSchema)
-			d.Tools = append(d.Tools, &registry.Tool{Tool: tool, Handler: m.handler(name, tool.InputSchema)})
+			output := usableOutput(tool.OutputSchema)
+			tool.InputSchema = schema.ListedInput(tool.InputSchema)
+			if tool.OutputSchema = schema.ListedOutput(tool.OutputSchema); output == nil {
+				tool.OutputSchema = nil
+			}
+			d.Tools = append(d.Tools, &registry.Tool{Tool: tool, Handler: m.handler(name, tool.InputSchema, output)})
 		}
 	}
 	for _, prompt := range lists.Prompts {
 		if name := prompt.Name; takes("prompt", name, name) {
 			prompt.Name, prompt.Scopes, prompt.At = m.Prefix+name, m.Scopes, m.at
-			d.Prompts = append(d.Prompts, &registry.Prompt{Prompt: prompt, Handler: m.handler(name, nil)})
+			d.Prompts = append(d.Prompts, &registry.Prompt{Prompt: prompt, Handler: m.handler(name, nil, nil)})
 		}
 	}
 	for _, resource := range lists.Resources {
 		if takes("resource", resource.URI, resource.Name) {
 			resource.Name, resource.Scopes, resource.At = m.Prefix+resource.Name, m.Scopes, m.at
-			r := &registry.Resource{Resource: resource, Handler: m.handler(resource.URI, nil)}
+			r := &registry.Resource{Resource: resource, Handler: m.handler(resource.URI, nil, nil)}
 			if len(resource.Variables) > 0 {
 				r.Template, _ = uritemplate.New(resource.URI) // that is where the variables came from
 			}
@@ -158,27 +162,27 @@ func (m *mount) declare(lists *backend.Catalog, chooser *chooser) *registry.Decl
 	for _, tool := range d.Tools {
 		if uri := client.ViewOf(tool.Tool); uri != "" && !slices.ContainsFunc(d.Resources, func(r *registry.Resource) bool { return r.URI == uri }) {
 			page := backend.Resource{URI: uri, Name: tool.Name + " view", Scopes: m.Scopes, Unlisted: true, At: m.at}
-			d.Resources = append(d.Resources, &registry.Resource{Resource: page, Handler: m.handler(uri, nil)})
+			d.Resources = append(d.Resources, &registry.Resource{Resource: page, Handler: m.handler(uri, nil, nil)})
 		}
 	}
 	return d
 }
 
 // usableOutput returns nil for an output schema that a client could not compile.
-func usableOutput(encoded []byte) []byte {
-	listed := schema.ListedOutput(encoded)
-	doc, err := builtin.AsDict(value.JSON(listed))
-	if err == nil {
-		_, err = schema.CompileResult(doc)
-	}
+func usableOutput(encoded []byte) *schema.Schema {
+	doc, err := builtin.AsDict(value.JSON(schema.ListedOutput(encoded)))
 	if err != nil {
 		return nil
 	}
-	return listed
+	output, err := schema.CompileResult(doc)
+	if err != nil {
+		return nil
+	}
+	return output
 }
 
-// handler forwards the requests for what the server knows by name. Only a tool has an inputSchema.
-func (m *mount) handler(name string, inputSchema []byte) registry.Handler {
+// handler forwards the requests for what the server knows by name. Only a tool has schemas.
+func (m *mount) handler(name string, inputSchema []byte, output *schema.Schema) registry.Handler {
 	return func(c *builtin.Call, e content.Encoder) (backend.Outcome, error) {
 		method, params := forwarded(c.Request, name)
 		if inputSchema != nil {
@@ -188,6 +192,6 @@ func (m *mount) handler(name string, inputSchema []byte) registry.Handler {
 		if err != nil {
 			return failed(c.Request, err)
 		}
-		return relayed(c.Request.Method, result, e)
+		return relayed(c.Request, result, output, e)
 	}
 }
