@@ -18,6 +18,10 @@ const (
 	// for. More is an error.
 	HTTPWindowBytes = 32 << 20
 
+	// HTTPCodings is how many times over a response may be compressed. More is an
+	// error.
+	HTTPCodings = 3
+
 	// HTTPPages is how many pages `client.pages` fetches. More is an error.
 	HTTPPages = 1000
 

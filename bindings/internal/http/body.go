@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/andybalholm/brotli"
@@ -54,7 +55,13 @@ type decompressor struct {
 }
 
 func decompress(resp *http.Response) {
-	if coding := strings.ToLower(resp.Header.Get("Content-Encoding")); coding != "" {
+	// A proxy may pack what is packed already. The codings are listed in the order of their use.
+	codings := strings.Fields(strings.ToLower(strings.ReplaceAll(strings.Join(resp.Header.Values("Content-Encoding"), ","), ",", " ")))
+	if len(codings) > limits.HTTPCodings {
+		resp.Body = &decompressor{ReadCloser: resp.Body, err: fmt.Errorf("the response is compressed more than the limit of %d times", limits.HTTPCodings)}
+		return
+	}
+	for _, coding := range slices.Backward(codings) {
 		resp.Body = &decompressor{ReadCloser: resp.Body, coding: coding}
 	}
 }

@@ -161,7 +161,7 @@ func (cl *Client) resolve(target string) (*url.URL, error) {
 	if i := strings.IndexAny(target, "?#"); i >= 0 {
 		path, rest = target[:i], target[i:]
 	}
-	if slices.ContainsFunc(strings.Split(path, "/"), isDots) {
+	if slices.ContainsFunc(strings.Split(path, "/"), isDots) || climbsOnceUnescaped(path) {
 		return nil, errors.New(`an element of the path is "." or "..", which could leave the client's base_url` +
 			"\ncheck the text that was put into the path")
 	}

@@ -41,7 +41,10 @@ func TestAClientsCredentialsGoOnlyToItsOrigin(t *testing.T) {
 	s.Method(api, "get", "//"+otherAddress).Attr("text").IsText("GET /v1//" + otherAddress + "?v=2 Bearer token key session=1")
 	s.Method(api, "get", other).Attr("text").IsText("other got:")
 	s.Method(api, "get", base+"/307?to="+other).Attr("text").IsText("other got:")
-	s.Method(api, "get", "a/../../admin").Fails("could leave")
+	for _, path := range []string{"a/../../admin", "a/..%2F..%2Fadmin", `a\..\admin`, "a/..;/admin", "100%/%2e%2e%5Cadmin"} {
+		s.Method(api, "get", path).Fails("could leave")
+	}
+	s.Method(api, "get", "a..b%2F...?c=../d").Attr("text").IsText("GET /v1/a..b%2F...?v=2&c=../d Bearer token key session=1")
 
 	ungranted := script(t)
 	ungranted.Method(ungranted.Call("client", base), "get", "/").Fails("not allowed")

@@ -159,6 +159,20 @@ func TestOtherCompressions(t *testing.T) {
 	s.Call("get", base+"/zstd").Attr("text").IsText("small")
 }
 
+func TestCompressionsOnTopOfEachOther(t *testing.T) {
+	address, base := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		w.Header()["Content-Encoding"] = r.URL.Query()["as"]
+		outer := brotli.NewWriter(w)
+		inner := zlib.NewWriter(outer)
+		_, _ = io.WriteString(inner, "small")
+		_, _ = inner.Close(), outer.Close()
+	})
+	s := script(t, address)
+	s.Call("get", base+"?as=deflate,+BR").Attr("text").IsText("small")
+	s.Call("get", base+"?as=deflate&as=identity&as=br").Attr("text").IsText("small")
+	s.Call("get", base+"?as="+strings.Repeat("br,", limits.HTTPCodings+1)).Fails("compressed more than")
+}
+
 func TestAPathKeepsItsEscapes(t *testing.T) {
 	address, base := serve(t, echo)
 	s := script(t, address)

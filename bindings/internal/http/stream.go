@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"mime"
 	"net/http"
 	"strings"
 	"unicode/utf8"
@@ -131,13 +132,13 @@ func (s stream) events(resp *http.Response) error {
 // scan's errors are final, since a retry would repeat what the function has seen.
 func (s stream) scan(resp *http.Response, each func(line string) error) (err error) {
 	body := &watchedReader{Reader: resp.Body}
-	lines := bufio.NewScanner(body)
+	lines := bufio.NewScanner(narrowed(resp, body))
 	lines.Buffer(nil, limits.HTTPEventBytes)
 	lines.Split(splitLines(body))
 	for start := "\ufeff"; err == nil && lines.Scan(); start = "" {
 		line := strings.TrimPrefix(lines.Text(), start)
 		if !utf8.ValidString(line) {
-			line = textfile.DecodeString(line)
+			line = Text(resp, line)
 		}
 		err = each(line)
 	}
@@ -149,6 +150,28 @@ func (s stream) scan(resp *http.Response, each func(line string) error) (err err
 	}
 	return finalError{describe(s.ctx, err, resp.Request.URL, resp.Request.URL)}
 }
+
+// narrowed turns a body in UTF-16, where a byte 10 need not end a line, into UTF-8.
+func narrowed(resp *http.Response, body io.Reader) io.Reader {
+	_, params, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")) // a broken one names no charset
+	charset, data := params["charset"], bufio.NewReader(body)
+	// One byte tells the marks apart, and a stream may pause after it. Neither starts UTF-8.
+	switch first, err := data.Peek(1); {
+	case err != nil:
+		return failedReader{err}
+	case first[0] == 0xff || first[0] == 0xfe:
+		mark, _ := data.Peek(2) // a shorter body has no mark
+		charset = cmp.Or(map[string]string{"\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be"}[string(mark)], charset)
+	}
+	if named, err := textfile.Lookup(charset); err == nil && named.Wide {
+		return named.NewDecoder().Reader(data)
+	}
+	return data
+}
+
+type failedReader struct{ err error }
+
+func (f failedReader) Read([]byte) (int, error) { return 0, f.err }
 
 // splitLines ends a line at LF, CRLF or CR, without waiting to see what follows a CR.
 // A line that a lost connection has cut short is dropped.

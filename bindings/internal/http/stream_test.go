@@ -17,6 +17,9 @@ import (
 // trickle sends back the request's body a byte at a time, and then does what the path says.
 func trickle(w http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
+	if charset := r.URL.Query().Get("charset"); charset != "" {
+		w.Header().Set("Content-Type", "text/plain; charset="+charset)
+	}
 	if r.URL.Path == "/refuse" {
 		w.WriteHeader(http.StatusForbidden)
 	}
@@ -51,6 +54,10 @@ func TestStreams(t *testing.T) {
 		return outcome
 	}
 	collect("on_line", "/", "\ufeffé\r\n\nb\rc", `"é""""b""c"`).Attr("ok").Is("true")
+	collect("on_line", "/", "\xff\xfea\x00\r\x00\n\x00\n\x01", `"a""Ċ"`).Attr("ok").Is("true")
+	collect("on_line", "/?charset=utf-16be", "\x00a\x00\n\x00b", `"a""b"`).Attr("ok").Is("true")
+	collect("on_line", "/?charset=windows-1251", "a\n\xc4\xe0\n", `"a""Да"`).Attr("ok").Is("true")
+	collect("on_line", "/", "", "").Attr("ok").Is("true")
 	collect("on_line", "/stay", "a\nenough\nb\n", `"a""enough"`).Attr("ok").Is("true")
 	collect("on_line", "/stay", "fail\n", "").Fails("the function failed")
 	collect("on_line", "/drop", "a\nhal", `"a"`).Fails("the connection closed")

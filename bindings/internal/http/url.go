@@ -3,6 +3,7 @@ package http
 import (
 	"errors"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +23,14 @@ var errQuotedDots = errors.New(`a quoted element of the URL's path is "." or "..
 	"\ncheck the text that was given to http.quote")
 
 func isDots(element string) bool { return element == "." || element == ".." }
+
+// climbsOnceUnescaped thinks of the servers that undo escapes before they resolve
+// dots, take a backslash for a slash, or drop what follows a semicolon.
+func climbsOnceUnescaped(path string) bool {
+	plain, _ := url.PathUnescape(escapeLonePercents(path)) // no broken escape is left
+	steps := strings.FieldsFunc(plain, func(r rune) bool { return r == '/' || r == '\\' })
+	return slices.ContainsFunc(steps, func(step string) bool { return step == ".." || strings.HasPrefix(step, "..;") })
+}
 
 func parseURL(text string) (*url.URL, error) {
 	u, err := url.Parse(escapeLoose(text))
