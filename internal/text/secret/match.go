@@ -105,6 +105,9 @@ func makeEscapes(char string) []string {
 		inURL, strings.ReplaceAll(inURL, "%", "%25"), inJSON, strings.ReplaceAll(inJSON, `\`, `\\`),
 		fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#0%d;", r), fmt.Sprintf("&#x%x;", r),
 	}
+	if r <= 0xff { // as Python's ascii and repr write it
+		escapes = append(escapes, fmt.Sprintf(`\x%02x`, r))
+	}
 	if i := strings.IndexRune("\"'\\/\n\r\t", r); i >= 0 {
 		letter := `"'\/nrt`[i : i+1]
 		escapes = append(escapes, `\`+letter, `\\`+letter, `\\\`+letter)

@@ -84,6 +84,12 @@ func formsOf(name, value string) (forms []form) {
 		return nil
 	}
 	add(trimmed, 1)
+	// CSV and SQL double a quote, and a shell steps around it. One at either end
+	// stays single, or the match would take the quote that stands beside it.
+	last := len(trimmed) - 1
+	for _, quote := range [][2]string{{`"`, `""`}, {`'`, `''`}, {`'`, `'\''`}, {`'`, `'"'"'`}} {
+		add(trimmed[:1]+strings.ReplaceAll(trimmed[1:last], quote[0], quote[1])+trimmed[last:], 1)
+	}
 	for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.URLEncoding} {
 		whole := encoding.EncodeToString([]byte(value))
 		add(whole, 1)

@@ -29,6 +29,8 @@ func spellings(value string) []string {
 	return []string{
 		value, url.QueryEscape(value), url.PathEscape(value), html.EscapeString(value),
 		inJSON(value), asPHP, inJSON(asPHP), strings.Trim(strconv.QuoteToASCII(value), `"`), url.QueryEscape(url.QueryEscape(value)),
+		strings.ReplaceAll(value, `"`, `""`), strings.ReplaceAll(value, `'`, `''`), strings.ReplaceAll(value, `'`, `'\''`),
+		strings.ReplaceAll(value, "é", `\xe9`),
 		base64.StdEncoding.EncodeToString([]byte(value)), base64.RawURLEncoding.EncodeToString([]byte(value)),
 	}
 }
