@@ -3,7 +3,6 @@ package fs
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
@@ -56,7 +55,7 @@ func (r *lineReader) open(c *builtin.Call, args linesArgs) error {
 	r.file = file
 	data := bufio.NewReaderSize(file.File, textfile.SampleBytes)
 	if start, _ := data.Peek(3); string(start) == document.GzipMagic {
-		unpacked, err := gzip.NewReader(data)
+		unpacked, err := document.Gunzip(data)
 		if err != nil {
 			return r.explain(err)
 		}

@@ -54,6 +54,7 @@ func TestLinesAtTheEdges(t *testing.T) {
 	long := strings.Repeat("x", textfile.SampleBytes-1)
 	for data, want := range map[value.Bytes]string{
 		"": `[]`, "\n": `[""]`, "a\n\n": `["a",""]`, "\ufeff": `[]`, value.Bytes(long + "\r\nb"): `["` + long + `","b"]`,
+		packed(t, "a\n") + packed(t, "") + packed(t, "b\n") + "\x00\x00\x00": `["a","b"]`,
 	} {
 		s.Call("write", "log", data).Is("null")
 		s.Call("lines", "log").Is(want)
@@ -65,6 +66,7 @@ func TestLinesAtTheEdges(t *testing.T) {
 	whole := packed(t, value.Bytes(many.String()))
 	for data, want := range map[value.Bytes]string{
 		whole[:len(whole)-9]:                            "cut short",
+		whole + "\x00\x00 and then some more":           "invalid header",
 		packed(t, "%PDF-1.4"):                           "log: this is a PDF",
 		value.Bytes(many.String() + "\xc4\xe0\xf2\xe0"): "log: line 30001: the text is not UTF-8",
 		packed(t, value.Bytes(strings.Repeat("x", limits.FileLineBytes+blockBytes+1))): "line 1 is longer than the limit",

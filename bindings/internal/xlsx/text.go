@@ -6,20 +6,25 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf16"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
 )
 
-// The format writes a character that XML lacks as _x001B_.
-var escapedCharacter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`) })
+// The format writes a character that XML lacks as _x001B_. Some programs write an emoji as two of these.
+var escapedCharacters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`) })
 
 func unescape(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
 	}
-	return escapedCharacter().ReplaceAllStringFunc(text, func(escape string) string {
-		code, _ := strconv.ParseUint(escape[2:6], 16, 16) // the pattern has checked it
-		return string(rune(code))
+	return escapedCharacters().ReplaceAllStringFunc(text, func(escapes string) string {
+		var units []uint16
+		for ; escapes != ""; escapes = escapes[len("_x001B_"):] {
+			unit, _ := strconv.ParseUint(escapes[2:6], 16, 16) // the pattern has checked it
+			units = append(units, uint16(unit))
+		}
+		return string(utf16.Decode(units))
 	})
 }
 
