@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/antchfx/xpath"
-
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
@@ -36,7 +34,7 @@ func dataOf(element *node, lists []string) value.Value {
 	}
 	var pieces []string
 	for child := element.first; child != nil; child = child.next {
-		if child.kind == xpath.TextNode {
+		if child.kind == textNode {
 			pieces = append(pieces, child.text)
 			continue
 		}

@@ -3,16 +3,10 @@ package xml
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
-
-	"github.com/antchfx/xpath"
 
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -50,73 +44,31 @@ func selectAll(c *builtin.Call, args selectArgs) (value.Value, error) {
 }
 
 // find starts a relative path at the root element and, if that finds nothing, above it.
-func (t *tree) find(ctx context.Context, path string) (found []*node, err error) {
-	defer func() { // the library panics on an argument of the wrong type
-		if cause := recover(); cause != nil {
-			found, err = nil, fmt.Errorf("the XPath %.200q failed: %v", path, cause)
-		}
-	}()
-	expression, err := t.compile(path)
+func (t *tree) find(ctx context.Context, path string) ([]*node, error) {
+	s := &search{ctx: ctx, tree: t}
+	evaluate, err := s.compile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%.200q is not an XPath: %w\nwrite one such as \"//item/title\"", path, err)
 	}
-	for _, start := range []*node{t.root(), t.document} {
-		switch result := expression.Evaluate(&navigator{ctx, t.document, start}).(type) {
-		case *xpath.NodeIterator:
-			for all := expression.Select(&navigator{ctx, t.document, start}); all.MoveNext(); {
-				found = append(found, all.Current().(*navigator).at)
-			}
-		case float64:
-			found = []*node{{kind: xpath.TextNode, text: strconv.FormatFloat(result, 'f', -1, 64)}}
-		default:
-			found = []*node{{kind: xpath.TextNode, text: fmt.Sprint(result)}}
-		}
-		if len(found) > 0 || strings.HasPrefix(path, "/") && !strings.Contains(path, "|") {
-			break
-		}
+	found := evaluate(focus{t.root(), 1, 1})
+	if set, ok := found.(nodeSet); ok && len(set) == 0 {
+		found = evaluate(focus{t.document, 1, 1})
 	}
-	slices.SortFunc(found, inTextOrder)
-	return slices.Compact(found), ctx.Err()
-}
-
-func (t *tree) compile(path string) (*xpath.Expr, error) {
-	path = t.withPrefixesResolved(path)
-	expression, err := xpath.CompileWithNS(path, t.prefixes)
-	if err != nil {
-		return nil, err
+	if s.err != nil {
+		return nil, cmp.Or(ctx.Err(), fmt.Errorf("the XPath %.200q failed: %w", path, s.err))
 	}
-	// The library stops at what it cannot read, and would take "item title" for "item".
-	if _, err := xpath.CompileWithNS("("+path+")", t.prefixes); err != nil {
-		return nil, errors.New("something follows its end")
+	if set, ok := found.(nodeSet); ok {
+		return set, nil
 	}
-	return expression, nil
-}
-
-var literalOrPrefix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`"[^"]*"|'[^']*'|[\pL_][\pL\pN_.-]*:[:*]?`)
-})
-
-// withPrefixesResolved drops the prefixes that the text lacks, so that soap:Body
-// finds s:Body. It also spells out dc:*, which the library never matches.
-func (t *tree) withPrefixesResolved(path string) string {
-	return literalOrPrefix().ReplaceAllStringFunc(path, func(word string) string {
-		if prefix, isWildcard := strings.CutSuffix(word, ":*"); isWildcard {
-			return `*[namespace-uri()="` + strings.ReplaceAll(cmp.Or(t.prefixes[prefix], prefix), `"`, "") + `"]`
-		}
-		prefix, isPrefix := strings.CutSuffix(word, ":")
-		if _, known := t.prefixes[prefix]; !isPrefix || known || strings.HasSuffix(prefix, ":") {
-			return word
-		}
-		return ""
-	})
+	return []*node{{kind: textNode, text: asString(found)}}, nil
 }
 
 func describe(n *node, source string) value.Dict {
 	tag := n.name.Local
 	switch n.kind {
-	case xpath.AttributeNode:
+	case attributeNode:
 		tag = "@" + tag
-	case xpath.TextNode:
+	case textNode:
 		tag = "#text"
 	}
 	attrs := make(value.Dict, len(n.attrs))
@@ -133,7 +85,7 @@ func describe(n *node, source string) value.Dict {
 
 // inheritedBindings returns every namespace that holds at an element, so that it can stand alone.
 func (n *node) inheritedBindings() map[string]string {
-	if n.kind != xpath.ElementNode {
+	if n.kind != elementNode {
 		return nil
 	}
 	all := map[string]string{}
@@ -149,9 +101,9 @@ func (n *node) inheritedBindings() map[string]string {
 
 func writeNode(out *document.Output, n *node, bindings map[string]string) {
 	switch n.kind {
-	case xpath.RootNode:
+	case documentNode:
 		writeNode(out, n.first, n.first.bindings)
-	case xpath.ElementNode:
+	case elementNode:
 		out.Write("<", fullName(n.name))
 		for _, prefix := range slices.Sorted(maps.Keys(bindings)) {
 			writeAttr(out, bindingName(prefix), bindings[prefix])

@@ -9,17 +9,24 @@ import (
 	"io"
 	"strings"
 
-	"github.com/antchfx/xpath"
-
 	"github.com/mcpscript/mcpscript/bindings/internal/document"
 	"github.com/mcpscript/mcpscript/internal/limits"
 )
 
 const spaces = " \t\r\n"
 
+type nodeKind uint8
+
+const (
+	documentNode nodeKind = iota
+	elementNode
+	attributeNode
+	textNode
+)
+
 // A node is the document, an element, an attribute or a text. Comments are left out.
 type node struct {
-	kind  xpath.NodeType
+	kind  nodeKind
 	name  xml.Name // Space is the prefix, as it was written
 	text  string
 	order int // its place in the text
@@ -47,7 +54,7 @@ func fullName(name xml.Name) string {
 
 // namespace takes a prefix that was never declared for its own namespace.
 func (n *node) namespace() string {
-	if n.kind == xpath.AttributeNode && n.name.Space == "" {
+	if n.kind == attributeNode && n.name.Space == "" {
 		return ""
 	}
 	for at := n; at != nil; at = at.parent {
@@ -89,7 +96,7 @@ func parse(ctx context.Context, text string) (*tree, error) {
 		text = strings.Replace(text, "<?xml", "<?was", 1)
 	}
 	decoder := xml.NewDecoder(document.Until(ctx, strings.NewReader(text)))
-	p := parser{tree: tree{document: &node{kind: xpath.RootNode}, prefixes: map[string]string{}}}
+	p := parser{tree: tree{document: &node{kind: documentNode}, prefixes: map[string]string{}}}
 	p.open = p.document
 	declared := entities{}
 	decoder.Entity, _ = declared.usedIn(text) // only declared ones can fail
@@ -147,7 +154,7 @@ func (p *parser) start(token xml.StartElement) error {
 		return fmt.Errorf("more than the limit of %d elements, attributes and texts", limits.DocumentNodes)
 	}
 	p.endText()
-	element := p.appendChild(&node{kind: xpath.ElementNode, name: token.Name})
+	element := p.appendChild(&node{kind: elementNode, name: token.Name})
 	p.open, p.depth = element, p.depth+1
 	seen := map[xml.Name]bool{}
 	for _, attr := range token.Attr {
@@ -159,7 +166,7 @@ func (p *parser) start(token xml.StartElement) error {
 		if prefix, declares := strings.CutPrefix(fullName(attr.Name), "xmlns"); declares && (prefix == "" || prefix[0] == ':') {
 			p.bind(element, strings.TrimPrefix(prefix, ":"), attr.Value)
 		} else {
-			element.attrs = append(element.attrs, &node{kind: xpath.AttributeNode, name: attr.Name, text: attr.Value, order: p.nodes, parent: element})
+			element.attrs = append(element.attrs, &node{kind: attributeNode, name: attr.Name, text: attr.Value, order: p.nodes, parent: element})
 			p.notePrefix(attr.Name.Space, attr.Name.Space)
 		}
 	}
@@ -184,7 +191,7 @@ func (p *parser) notePrefix(prefix, uri string) {
 
 func (p *parser) endText() {
 	if len(p.pending) > 0 {
-		p.appendChild(&node{kind: xpath.TextNode, text: string(p.pending)})
+		p.appendChild(&node{kind: textNode, text: string(p.pending)})
 		p.pending = p.pending[:0]
 	}
 }
