@@ -27,6 +27,8 @@ type usedModules struct{ sync.Map }
 
 func (t *thread) Running() *builtin.Call { return t.call }
 
+func (t *thread) Interpreter() *starlark.Thread { return &t.Thread }
+
 func (t *thread) Predeclared(name string) starlark.Value {
 	m := t.program.scope.module(name)
 	if m == nil {

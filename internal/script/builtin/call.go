@@ -90,6 +90,7 @@ type shared struct {
 	deferred   []func()
 	questions  questions
 	standing   standing
+	active     atomic.Pointer[Call] // the last branch to start, or the last call to resume
 }
 
 // Begin starts a Call, and waits for the script's turn. End must follow.

@@ -59,6 +59,7 @@ func (c *Call) runBranch(stop context.CancelCauseFunc, run func() error) {
 		return
 	}
 	defer c.giveTurn()
+	c.shared.active.Store(c)
 	defer func() {
 		if p := recover(); p != nil {
 			stop(&LimitError{fmt.Sprintf("crash: %v", p)})

@@ -18,6 +18,15 @@ func (c *Call) resume() {
 	if c.turn != nil {
 		c.takeTurn(nil)
 	}
+	c.shared.active.Store(c)
+}
+
+// Active returns the one among c, its parents and all their branches that is running script code now.
+func (c *Call) Active() *Call {
+	if active := c.shared.active.Load(); active != nil {
+		return active
+	}
+	return c
 }
 
 // takeTurn reports false if giveUp is closed first.

@@ -15,6 +15,8 @@ const HostKey = "t"
 type Host interface {
 	// Running returns the call that the thread runs.
 	Running() *builtin.Call
+	// Interpreter returns the thread.
+	Interpreter() *starlark.Thread
 	// Predeclared returns one of our modules, such as fs, or nil. Calls use it at the same time.
 	Predeclared(module string) starlark.Value
 }
@@ -39,10 +41,14 @@ func HomeOf(t *starlark.Thread) Home {
 	return Home{t, HostOf(t).Running()}
 }
 
-// Thread returns nil once the call has given its thread back.
+// Thread returns nil once the call has given its thread back. In another branch
+// of parallel it returns that branch's: two that waited on one thread would mix their frames.
 func (h Home) Thread() *starlark.Thread {
 	if h.call == nil || h.call.Thread == nil {
 		return nil
+	}
+	if active, ok := h.call.Active().Thread.(Host); ok {
+		return active.Interpreter()
 	}
 	return h.thread
 }

@@ -129,8 +129,14 @@ def test_a_loop_over_nothing_still_computes_what_it_goes_over():
             out.append(x)
     fails(over_none, "NoneType value is not iterable")
 
-def test_a_defaultdict_whose_function_waits():
-    def branch(_):
-        totals = defaultdict(lambda: in_parallel(lambda n: n, 1, 2))
-        return in_parallel(lambda key: [totals[key, i] for i in range(20)], *range(8))
-    eq(in_parallel(branch, 0, 1), [[[[1, 2]] * 20] * 8] * 2)
+def test_branches_share_a_defaultdict_whose_function_waits_and_fails():
+    def outer(_):
+        def make():
+            in_parallel(lambda n: n, 1, 2)
+            return 1 // 0
+        totals = defaultdict(make)
+        def read(key):
+            for i in range(20):
+                fails(lambda: totals[key, i], "division by zero")
+        in_parallel(read, *range(8))
+    in_parallel(outer, 0, 1)
