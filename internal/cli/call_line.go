@@ -58,7 +58,7 @@ func assignmentsOf(catalog *backend.Catalog, r dev.Request) (words []string) {
 			encoded, _ := value.AppendJSON(nil, a.Value) // it came from JSON
 			text = value.String(encoded)
 		}
-		words = append(words, shellword.Quote(a.Key)+"="+shellword.Quote(string(text)))
+		words = append(words, shellword.Assignment(a.Key, string(text)))
 	}
 	return words
 }

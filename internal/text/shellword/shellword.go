@@ -19,6 +19,17 @@ func Quote(text string) string {
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }
 
+// Assignment returns name=value as one word.
+func Assignment(name, value string) string { return assignment(name, value, runtime.GOOS == "windows") }
+
+func assignment(name, value string, onWindows bool) string {
+	// PowerShell would take an expression after the name for a word of its own.
+	if onWindows && strings.ContainsFunc(name+value, isSpecial) {
+		return forWindows(name + "=" + value)
+	}
+	return Quote(name) + "=" + Quote(value)
+}
+
 // forWindows uses double quotes, which cmd.exe and PowerShell both read, unless
 // either would act on something inside them. The word is then for PowerShell,
 // and spells by number what cmd.exe would act on.
