@@ -93,7 +93,7 @@ func (h *host) ask(ctx context.Context, questions []backend.Question) ([]backend
 			return nil, err
 		}
 		if result := h.answer(ctx, q.Method, params); result == nil {
-			answers[i].Error = "call cannot answer " + q.Method
+			answers[i].Error = "nobody can answer " + q.Method + " here; a person on a terminal can, and so can mcpscript dev or a test"
 		} else if answers[i].Result, err = value.AppendJSON(nil, result); err != nil {
 			return nil, err
 		}
