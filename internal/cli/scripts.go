@@ -21,7 +21,8 @@ type scriptFlags struct {
 	timeout   durationFlag
 	maxMemory sizeFlag
 	watch     bool
-	loaded    func(*backend.Catalog) // see worker.Options
+	loaded    func(*backend.Catalog)  // see worker.Options
+	read      func(*backend.Snapshot) // likewise
 	declared  []*pflag.Flag
 }
 
@@ -78,7 +79,7 @@ func (s *scriptFlags) configFor(paths []string) backend.Config {
 }
 
 func (a *app) workerOptions(s *scriptFlags) worker.Options {
-	return worker.Options{Loaded: s.loaded, Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch && !s.config.Embedded}
+	return worker.Options{Loaded: s.loaded, Read: s.read, Timeout: time.Duration(s.timeout), MaxMemory: int64(s.maxMemory), Stderr: a.stderr, Watch: s.watch && !s.config.Embedded}
 }
 
 // words returns the flags that were given, for the command line of another mcpscript.

@@ -57,6 +57,7 @@ A saved script is reloaded, and the client is told.`,
 	}
 	flags, web := addServeFlags(cmd), addHTTPFlags(cmd)
 	flags.reports = addObserveFlags(cmd)
+	addSourcesFlag(cmd, flags.scriptFlags)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		paths, err := flags.split(cmd, args)
 		if err != nil {

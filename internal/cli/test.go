@@ -42,7 +42,7 @@ The server uses its real files and databases: point it at test.dir() instead.`,
 	cmd.Flags().StringVar(&flags.against, "against", "", "test the stdio server that this `command` starts, not the script")
 	cmd.Flags().StringVar(&flags.run, "run", "", "run only the tests whose name matches this `regexp`")
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print one JSON line for each test, with its requests and results")
-	cmd.Flags().BoolVar(&flags.again, "watch", false, "run again each time a script or a test is saved")
+	cmd.Flags().BoolVar(&flags.again, "watch", false, "run again each time a script, a test or a file that they load is saved")
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		if cmd.ArgsLenAtDash() >= 0 {
 			return usagef("a test gives its server arguments with test.serve, not after --")

@@ -70,3 +70,29 @@ func TestWatchRunsTestsOnEachSave(t *testing.T) {
 	s.press("\x03")
 	s.exits(0)
 }
+
+func TestWatchSeesWhatIsLoadedFromElsewhere(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	testkit.Must(t, os.Mkdir(filepath.Join(dir, "server"), 0o700))
+	save := func(name, text string) { testkit.Must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)) }
+	save("want.star", "WANT = '3'\n")
+	save("server/page.html", "<p>first")
+	save("server/tools.star", "mcp.allow(read = ['..'])\nload('../lib.star', 'N')\nmcp.tool(lambda: N, name = 'n', view = 'page.html')\n")
+	save("server/tools_test.star", `mcp.allow(read = ["..", "."])
+load("../want.star", "WANT")
+def test_n():
+    test.equal(test.call("n").text, WANT)
+    test.contains(test.read("ui://mcpscript/tools/n")["text"], "second")
+`)
+	s := startOnTerminal(t, nil, "test", "--watch", filepath.Join(dir, "server"))
+	s.see("cannot load ../lib.star")
+	save("lib.star", "N = 'from the library'\n")
+	s.see("from the library")
+	save("want.star", "WANT = 'from the library'\n")
+	s.see("second")
+	save("server/page.html", "<p>second")
+	s.see("1 passed, 0 failed")
+	s.press("\x03")
+	s.exits(0)
+}

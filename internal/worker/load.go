@@ -106,6 +106,9 @@ func (s *Supervisor) receiveReport(w *instance, f link.Frame) {
 	if err == nil && s.watcher != nil {
 		s.watcher.Add(report.Snapshot)
 	}
+	if err == nil && s.options.Read != nil && report.Snapshot != nil {
+		s.options.Read(report.Snapshot)
+	}
 	s.mu.Lock()
 	defer s.unlock()
 	switch {

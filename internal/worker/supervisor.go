@@ -47,6 +47,8 @@ type Options struct {
 	// Saved, if set with Watch, hears how each load of what is on disk has ended,
 	// and must not block. Start then outlasts a failure, and waits for a save that loads.
 	Saved func(error)
+	// Read, if set, hears which files each load has read or tried to, even one that fails.
+	Read func(*backend.Snapshot)
 }
 
 // A Supervisor is a backend.Backend whose scripts run in worker processes.

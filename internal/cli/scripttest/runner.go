@@ -23,6 +23,8 @@ type Options struct {
 	Match   *regexp.Regexp // of the tests' names
 	Config  backend.Config // for the test files
 	Worker  worker.Options // likewise; its Timeout also bounds each request to Against
+	// Read, if set, hears which files the tests and their servers have loaded or tried to.
+	Read func(*backend.Snapshot)
 }
 
 // The ways that a test ends.
@@ -70,6 +72,9 @@ func Run(ctx context.Context, files []string, options Options, report func(Repor
 	}
 	defer web.close()
 	r := &runner{Options: options, temp: temp, web: web, report: report}
+	if err := r.askForSources(); err != nil {
+		return err
+	}
 	for _, file := range files {
 		if err := r.runFile(ctx, file); ctx.Err() != nil {
 			return ctx.Err()
@@ -114,6 +119,7 @@ func (r *runner) runFile(ctx context.Context, file string) (err error) {
 		if t.run(ctx, tests); ctx.Err() != nil {
 			break
 		}
+		r.collectSources()
 		t.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
 		r.report(t.Report)
 	}
