@@ -18,6 +18,8 @@ def rows(case: str):
             {"code": "10", "2024": None, "id": 2},
             {"code": "9", "2024": "9", "id": 3, "tags": ["a"]},
         ]}
+    if case == "long":
+        return [{"text": "word " * 400 + "needle"}, {"text": "short"}]
     if case == "counts":
         return {"pears": 3, "apples": 5}
     fail("no such case")

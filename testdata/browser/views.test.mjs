@@ -69,6 +69,12 @@ await withPage(async (page) => {
       assert.deepEqual(await column(2), order);
     }
 
+    await show("table", "long", "#count", "2 rows");
+    await view.locator("#filter").fill("needle");
+    assert.deepEqual(await column(1), [`${"word ".repeat(200)}… Show all 2,006 characters`]);
+    await press("td button", "Enter");
+    assert.deepEqual(await column(1), [`${"word ".repeat(400)}needle`]);
+
     await show("narrow", "sales", "#count", "6 rows");
     assert.deepEqual(await texts("th"), ["stores", "month"]);
     await show("narrow", "counts", "#message.failed", 'names the column "stores", but the rows have: name, value');

@@ -1,5 +1,5 @@
 // Bars or lines. Each series is one path, however many rows there are.
-/* global options, byID, element, cellText, pick, onTable */
+/* global options, byID, element, cellText, clipped, pick, onTable */
 {
   const height = 280;
   const colours = 8;
@@ -86,7 +86,7 @@
       if (row < 0) return readout.replaceChildren();
       cursor.setAttribute("x", String(xs[row] - width / 2));
       const lines = series.filter((s) => s.shown).map((s) => element("div", `keyed ${s.colour}`, `${s.name}: ${cellText(table.rows[row][s.column])}`));
-      readout.replaceChildren(element("b", "", labels[row]), ...lines);
+      readout.replaceChildren(element("b", "", clipped(labels[row])), ...lines);
       const [gap, room] = [width / 2 + 8, plot.clientWidth - xs[row]];
       Object.assign(readout.style, xs[row] < room ? { left: `${xs[row] + gap}px`, right: "" } : { left: "", right: `${room + gap}px` });
     };

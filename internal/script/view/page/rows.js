@@ -1,6 +1,6 @@
 // What the table and the chart share: finding the rows in a result, and showing its state.
 /* global mcp */
-/* exported options, byID, element, count, pick, onTable */
+/* exported options, byID, element, count, clipped, pick, onTable */
 
 /** @param {string} id */
 const byID = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -19,6 +19,19 @@ function element(tag, className, ...children) {
   if (className) made.className = className;
   made.append(...children);
   return made;
+}
+
+/**
+ * The start of a long text, and a button for the rest: laying out megabytes stops the page.
+ * @param {string} text
+ * @returns {string | HTMLElement}
+ */
+function clipped(text, most = 1000) {
+  if (text.length <= most) return text;
+  const more = element("button", "", `Show all ${text.length.toLocaleString("en")} characters`);
+  const start = element("span", "", `${text.slice(0, most)}… `, more);
+  more.onclick = () => start.replaceWith(text);
+  return start;
 }
 
 /** @param {number} n */
@@ -138,7 +151,7 @@ function pick({ columns }, name) {
 function onTable(draw) {
   /** @type {(text: string, failed?: boolean) => void} */
   const say = (text, failed = false) => {
-    Object.assign(byID("message"), { textContent: text, className: failed ? "failed" : "", hidden: !text });
+    Object.assign(byID("message"), { className: failed ? "failed" : "", hidden: !text }).replaceChildren(clipped(text, 20_000));
     byID("view").hidden = Boolean(text);
   };
   mcp.onError((message) => say(message || "The call failed.", true));
@@ -147,7 +160,7 @@ function onTable(draw) {
     const value = withExactIntegers(given, text);
     if (!Array.isArray(value) && !isRecord(value)) return say(cellText(value) || "No rows.");
     const table = tableOf(value, text);
-    byID("notes").replaceChildren(...table.notes.map((note) => element("span", "", note)));
+    byID("notes").replaceChildren(...table.notes.map((note) => element("span", "", clipped(note))));
     say(table.rows.length > 0 ? "" : "No rows.");
     try {
       if (table.rows.length > 0) draw(table);

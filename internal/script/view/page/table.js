@@ -1,5 +1,5 @@
 // A table that sorts and filters. Rows are added as they are scrolled to.
-/* global options, byID, element, count, cellText, pick, onTable */
+/* global options, byID, element, count, cellText, clipped, pick, onTable */
 onTable((table) => {
   const batch = 100;
   const indexes = options.columns?.map((name) => pick(table, name)) ?? [...table.columns.keys()];
@@ -17,7 +17,7 @@ onTable((table) => {
   const addRows = () => {
     const from = body.childElementCount;
     for (const row of shown.slice(from, from + batch)) {
-      body.append(element("tr", "", ...texts[row].map((text, column) => element("td", alignment(column), text))));
+      body.append(element("tr", "", ...texts[row].map((text, column) => element("td", alignment(column), clipped(text)))));
     }
   };
 
