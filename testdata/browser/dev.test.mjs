@@ -255,4 +255,15 @@ await withPage(async (page) => {
   await open("shelf_999");
   await run("Done");
   await see("4 rows", call);
+
+  // Keys keep their order and numbers their digits, both ways, and a long cell waits to be asked for.
+  writeFileSync(script, `${source}\nmcp.tool(lambda row = {}: [row | {"notes": "word " * 400}], name = "pivot")\n`);
+  await call.and(page.locator(".stale")).waitFor();
+  await open("pivot");
+  await field("row").fill('{"region": "a,\\"7\\":", "2026": 3.0, "2025": 9007199254740993}');
+  await run("Done");
+  assert.deepEqual(await call.getByRole("columnheader").allTextContents(), ["region", "2026", "2025", "notes"]);
+  assert.deepEqual(await call.getByRole("cell").allTextContents(), ['a,"7":', "3.0", "9007199254740993", `${"word ".repeat(100)}Show all 2,000 characters`]);
+  await press("Show all 2,000 characters");
+  assert.equal(await call.getByRole("cell").last().textContent(), "word ".repeat(400));
 });

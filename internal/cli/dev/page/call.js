@@ -5,7 +5,7 @@ import { contentOf, failureOf } from "./content.js";
 import { button, copyButton, fill, h, onChange, tabs } from "./dom.js";
 import { focusInput } from "./form.js";
 import { frameFor } from "./frame.js";
-import { pretty } from "./json.js";
+import { plain, pretty } from "./json.js";
 import { messagesOf, outputOf } from "./lines.js";
 import { recall, remember } from "./memory.js";
 import { questionCard } from "./question.js";
@@ -65,7 +65,7 @@ export function callPart(call, hasView) {
       !ending && button("Cancel", () => cancel(call), "small"));
   });
   const drawProgress = onChange(() => {
-    const { progress: done, total, message } = call.progress ?? {};
+    const { progress: done, total, message } = /** @type {NonNullable<Call["progress"]>} */ (plain(call.progress));
     const amount = total ? `${done} of ${total}` : done;
     const meter = h("progress", total ? { max: total, value: done } : {});
     fill(progress, !call.ending && [meter, h("p", "help", [amount, message].filter(Boolean).join(" · "))]);

@@ -3,7 +3,7 @@
 
 /** @import { Call, Values } from "./types.js" */
 import { fill, h, webLink } from "./dom.js";
-import { isRecord } from "./json.js";
+import { isRecord, plain } from "./json.js";
 import { endingOf, post, store } from "./store.js";
 import { theme } from "./theme.js";
 import { messageOf } from "./words.js";
@@ -14,12 +14,6 @@ async function callFromView(kind, name, args) {
   if (error) throw new Error(error);
   return plain(result);
 }
-
-/**
- * A long number's digits cannot be posted to a frame.
- * @param {unknown} value
- */
-const plain = (value) => JSON.parse(JSON.stringify(value ?? {}));
 
 /** @param {Call} call */
 export function frameFor({ request, ending }) {

@@ -1,15 +1,28 @@
-// JSON in which a number too long for JavaScript keeps its digits.
+// JSON as it was written: a number keeps its digits, and an object the order of its keys.
 
 /** @import { Values } from "./types.js" */
 
 const exact = /** @type {{rawJSON?: (text: string) => object, isRawJSON?: (value: unknown) => boolean}} */ (JSON);
 
+// JavaScript puts keys such as "2025" first, unless they are read with a mark before them.
+const numericKey = /([{,]\s*")((?:\\u0000)*\d+"\s*:)/g;
+const isMarked = (/** @type {string} */ key) => key.startsWith("\0") && /^"(\\u0000)+\d+"$/.test(JSON.stringify(key));
+const fragileNumber = /\d{16}|\.\d*0(?!\d)|\d[eE][-+]?\d|\.0{6}|-0(?!\.)/;
+
 /** @type {(text: string) => unknown} */
-export const parse = (text) => (/\d{16}/.test(text) ? JSON.parse(text, keepDigits) : JSON.parse(text));
+export function parse(text) {
+  const plain = JSON.parse(text); // an error then gives its place in the text as it was typed
+  const marked = text.replace(numericKey, "$1\\u0000$2");
+  return marked !== text || fragileNumber.test(text) ? JSON.parse(marked, asWritten) : plain;
+}
 
 /** @type {(key: string, value: unknown, context?: {source: string}) => unknown} */
-const keepDigits = (_, value, context) =>
-  typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER && context ? (exact.rawJSON?.(context.source) ?? value) : value;
+function asWritten(_, value, context) {
+  if (typeof value === "number") return context && String(value) !== context.source ? (exact.rawJSON?.(context.source) ?? value) : value;
+  if (!isRecord(value) || !Object.keys(value).some(isMarked)) return value;
+  const entries = Object.entries(value).map(([key, member]) => /** @type {const} */ ([isMarked(key) ? key.slice(1) : key, member]));
+  return new Proxy(Object.fromEntries(entries), { ownKeys: () => entries.map(([key]) => key) });
+}
 
 /**
  * Returns undefined for what is not JSON.
@@ -31,6 +44,12 @@ export const isNumber = (value) => typeof value === "number" || Boolean(exact.is
  * @returns {value is Values}
  */
 export const isRecord = (value) => typeof value === "object" && value !== null && !Array.isArray(value) && !isNumber(value);
+
+/**
+ * Ordinary objects and numbers, to compute with or to post to a frame.
+ * @param {unknown} value
+ */
+export const plain = (value) => JSON.parse(JSON.stringify(value ?? {}));
 
 /** @param {unknown} value */
 export const pretty = (value) => JSON.stringify(value, null, 2);
