@@ -144,7 +144,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	e.catalog.Scripts = append(e.catalog.Scripts, backend.Script{
 		Path: file.Name, Language: language.Name, Stateful: language.TakesTurns,
 		Grants: s.Grants.List(), Warnings: declared.Warnings, HasMemoryDatabase: s.HasMemoryDatabase.Load(), HasAround: declared.Around != nil,
-		StoodIn: stoodIn(s),
+		StoodIn: stoodIn(s), UpstreamFiles: s.UpstreamFiles,
 	})
 	failures := e.index.add(&e.catalog, s, declared)
 	e.index.addSession(s, file, program)

@@ -83,6 +83,8 @@ type Script struct {
 	HasAround         bool // it has called mcp.around
 	// StoodIn are the places where a builtin failed, and a setting with no value was taken for the cause.
 	StoodIn []Position `json:",omitempty"`
+	// UpstreamFiles are the files that the commands of mcp.connect name from its folder, as absolute paths.
+	UpstreamFiles []string `json:",omitempty"`
 }
 
 // A Position is a place in a script. Col counts characters from 1, and is 0 when unknown.

@@ -107,6 +107,11 @@ func (a *app) warnNeeds(b *bundle.Bundle, tried *backend.Catalog, top string) {
 				warn("%s may use %s, which is not packed; if it is needed, add --include", script.Path, shortPath(path))
 			}
 		}
+		for _, path := range script.UpstreamFiles {
+			if _, err := b.Tree.Relative(path); err != nil || b.Tree.Lacks(path) {
+				warn("%s starts a server with %s, which is not packed; add --include for it, and for what it loads", script.Path, shortPath(path))
+			}
+		}
 	}
 	for _, script := range tried.Scripts {
 		for _, path := range slices.Concat(script.Grants.Read, script.Grants.Write) {
@@ -115,7 +120,8 @@ func (a *app) warnNeeds(b *bundle.Bundle, tried *backend.Catalog, top string) {
 			}
 		}
 		for _, program := range script.Grants.Run {
-			if filepath.Base(program) == program && program != "*" {
+			_, inside := samepath.Inside(samepath.Real(program), samepath.Real(top))
+			if filepath.Base(program) == program && program != "*" || filepath.IsAbs(program) && !inside {
 				warn("the program %s is not packed, so each user needs it installed", program)
 			}
 		}

@@ -304,3 +304,17 @@ func TestBundleWithNoRuntimeForThisMachine(t *testing.T) {
 		t.Errorf("%v\n%s", err, out)
 	}
 }
+
+func TestBundleWarnsOfWhatAMountedServerNeeds(t *testing.T) {
+	t.Parallel()
+	program := filepath.ToSlash(filepath.Join(t.TempDir(), "node"))
+	p := newProject(t, map[string]string{
+		"a.star":  fmt.Sprintf("mcp.allow(run=[%q])\nmcp.mount(mcp.connect([%[1]q, 'left.js', 'packed.js', 'absent.js']))", program),
+		"left.js": "", "packed.js": "",
+	})
+	said := p.bundle(true, "a.star", "--include", "packed.js")
+	testkit.Contains(t, said, "a.star starts a server with left.js, which is not packed", "the program "+program+" is not packed")
+	if count := strings.Count(said, "starts a server with"); count != 1 {
+		t.Errorf("%d files are warned of, want 1:\n%s", count, said)
+	}
+}

@@ -40,7 +40,7 @@ func connectFunc(upstreamType *builtin.Type) *builtin.Func {
 			if _, isClient := args.Target.(*builtin.Object); isClient || args.Target.Kind() == value.KindString {
 				err = u.useURL(args)
 			} else {
-				err = u.useProgram(args)
+				err = u.useProgram(args, c.Loading())
 			}
 			if err != nil {
 				return nil, err
@@ -75,7 +75,7 @@ func (u *upstream) useURL(args connectArgs) (err error) {
 	return u.useStandIn(web.BaseURL())
 }
 
-func (u *upstream) useProgram(args connectArgs) error {
+func (u *upstream) useProgram(args connectArgs, loading bool) error {
 	if args.Auth != nil {
 		return errors.New("auth is for a URL, and this is a program\ngive its credentials in env")
 	}
@@ -85,6 +85,9 @@ func (u *upstream) useProgram(args connectArgs) error {
 	argv, command, err := exec.Prepare(u.script.Grants, args.Target, args.Env)
 	if err != nil {
 		return err
+	}
+	if loading {
+		u.noteFiles(argv[1:])
 	}
 	// Many servers are started by node, npx or uvx, so it takes another word to tell them apart.
 	u.label = filepath.Base(argv[0])
@@ -100,6 +103,19 @@ func (u *upstream) useProgram(args connectArgs) error {
 	}
 	u.runProgram(command)
 	return u.useStandIn(strings.Join(argv, " "))
+}
+
+// noteFiles lets bundle warn of a server's script that would be left behind.
+func (u *upstream) noteFiles(words []string) {
+	for _, path := range words {
+		if !filepath.IsLocal(path) && !strings.HasPrefix(path, "..") {
+			continue
+		}
+		path = filepath.Join(u.script.Dir, path)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			u.script.UpstreamFiles = append(u.script.UpstreamFiles, path)
+		}
+	}
 }
 
 // depthVariable counts the servers above this one, so that one which mounts itself cannot fill the machine.

@@ -42,6 +42,8 @@ type Script struct {
 	LacksSetting bool
 	// StoodIn has as its keys each backend.Position where StandIn hid a failure.
 	StoodIn sync.Map
+	// UpstreamFiles grows while the script loads: see backend.Script.
+	UpstreamFiles []string
 	// HasMemoryDatabase is set once the top level has opened an SQL database in memory.
 	HasMemoryDatabase atomic.Bool
 
