@@ -39,7 +39,6 @@ func main() {
 		check(json.NewEncoder(os.Stdout).Encode(measures()[i].take(subjects, *rounds)))
 		return
 	}
-	defer printMissed()
 	ours := slices.DeleteFunc(slices.Clone(subjects), func(s subject) bool { return !s.isOurs() })
 	for _, c := range []connection{sockets, pipes} {
 		if *over == "" || *over == c.String() {
@@ -62,29 +61,10 @@ func names(subjects []subject, suffix string) (list []string) {
 }
 
 func printRow(first string, rest ...[]string) {
-	row := strings.Join(append([]string{first}, slices.Concat(rest...)...), " | ")
-	if fmt.Println("|", row, "|"); strings.Contains(row, missedMark) {
-		missed = append(missed, table+": "+first)
-	}
-}
-
-const missedMark = "(missed)"
-
-var (
-	table  string   // the one being printed
-	missed []string // the rows with a missed target
-)
-
-func printMissed() {
-	if missed == nil {
-		fmt.Println("\nNo target is missed.")
-	} else {
-		fmt.Println("\nMissed:\n\n-", strings.Join(missed, "\n- "))
-	}
+	fmt.Println("|", strings.Join(append([]string{first}, slices.Concat(rest...)...), " | "), "|")
 }
 
 func printHeader(first string, rest ...[]string) {
-	table = first
 	fmt.Println()
 	printRow(first, rest...)
 	fmt.Println("|---|" + strings.Repeat("--:|", len(slices.Concat(rest...))))
@@ -150,7 +130,7 @@ func printGrowth(g growth, ours []subject, rounds int) {
 
 func verdict(ratio float64, missed bool) string {
 	if missed {
-		return fmt.Sprintf("**%.2f** %s", ratio, missedMark)
+		return fmt.Sprintf("**%.2f** (missed)", ratio)
 	}
 	return fmt.Sprintf("%.2f", ratio)
 }
