@@ -50,7 +50,7 @@ func (r *Reader) Next() ([]byte, error) {
 		case len(line) > r.limit:
 			r.shrink()
 			return nil, ErrTooLong
-		case len(bytes.TrimLeft(line, " \t\r")) == 0:
+		case len(line) == 0 || line[0] != '{' && len(bytes.TrimLeft(line, " \t\r")) == 0:
 			r.shrink()
 		case r.shrink():
 			return line, nil

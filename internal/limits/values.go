@@ -39,7 +39,7 @@ const ToolTimeout = 30 * 24 * time.Hour
 // half of it. A lower one is refused.
 const LeastMemoryBytes = 32 << 20
 
-// GarbageBytes is how much garbage each process lets pile up on a small heap, or
-// an eighth of the memory limit if that is less. Past it Go collects, and gives
-// the memory back once the process is quiet.
+// GarbageBytes is how much garbage a worker lets pile up on a small heap, or an
+// eighth of the memory limit if that is less. The server allows half as much. Past
+// it Go collects, and gives the memory back once the process is quiet.
 const GarbageBytes = 32 << 20

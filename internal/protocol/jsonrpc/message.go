@@ -25,7 +25,7 @@ type Message struct {
 	result, failure []byte
 
 	// The first members of Params, found in the same pass.
-	members [6]struct{ name, value []byte }
+	members [4]struct{ name, value []byte }
 	count   int
 }
 
@@ -145,7 +145,9 @@ func (m *Message) parseParams(s *rawjson.Scanner) error {
 }
 
 func (m *Message) classify(version, method []byte) {
-	m.Method, _ = String(method)
+	if m.Method = "tools/call"; string(method) != `"tools/call"` { // the commonest needs no copy
+		m.Method, _ = String(method)
+	}
 	switch {
 	case method == nil && (m.result != nil || m.failure != nil):
 		// Never answer a response, however odd: two peers could do so for ever.

@@ -106,7 +106,7 @@ func Begin(ctx context.Context, s *Script, req *backend.Request, client backend.
 	c.shared.ctx, c.shared.questions.running = ctx, 1
 	switch {
 	case c.turn == nil:
-	case !c.takeTurn(c.Done()):
+	case !c.takeTurn(c):
 		return nil, ctx.Err()
 	case !c.warden().Admit():
 		c.giveTurn()

@@ -55,7 +55,7 @@ func (c *Call) Parallel(n, width int, run func(branch *Call, i int) error) error
 }
 
 func (c *Call) runBranch(stop context.CancelCauseFunc, run func() error) {
-	if !c.takeTurn(c.Done()) {
+	if !c.takeTurn(c) {
 		return
 	}
 	defer c.giveTurn()

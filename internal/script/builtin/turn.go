@@ -1,5 +1,7 @@
 package builtin
 
+import "context"
+
 // A Turn is the right to run script code and to touch a script's values.
 type Turn chan struct{}
 
@@ -16,7 +18,7 @@ func (s standing) queued() bool { return s.waiting > 0 && s.holding == 0 }
 // resume takes the turn even for a stopped call, which needs it to unwind.
 func (c *Call) resume() {
 	if c.turn != nil {
-		c.takeTurn(nil)
+		c.takeTurn(context.Background())
 	}
 	c.shared.active.Store(c)
 }
@@ -29,8 +31,8 @@ func (c *Call) Active() *Call {
 	return c
 }
 
-// takeTurn reports false if giveUp is closed first.
-func (c *Call) takeTurn(giveUp <-chan struct{}) bool {
+// takeTurn reports false if ctx ends first.
+func (c *Call) takeTurn(ctx context.Context) bool {
 	select {
 	case c.turn <- struct{}{}:
 		c.stand(0, +1)
@@ -42,7 +44,7 @@ func (c *Call) takeTurn(giveUp <-chan struct{}) bool {
 	case c.turn <- struct{}{}:
 		c.stand(-1, +1)
 		return true
-	case <-giveUp:
+	case <-ctx.Done():
 		c.stand(-1, 0)
 		return false
 	}

@@ -151,12 +151,30 @@ func (e *encoder) Float(f float64) error {
 	}
 	e.separate()
 	start := len(e.out)
-	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
+	if size := math.Abs(f); size >= 0.001 && size < 1e12 && math.Round(size*1000)/1000 == size {
+		e.out = appendThousandths(e.out, f < 0, uint64(math.Round(size*1000)))
+	} else if size != 0 && (size < 1e-6 || size >= 1e21) {
 		e.out = strconv.AppendFloat(e.out, f, 'e', -1, 64)
 	} else if e.out = strconv.AppendFloat(e.out, f, 'f', -1, 64); !slices.Contains(e.out[start:], '.') {
 		e.out = append(e.out, ".0"...) // so that it reads back as a float
 	}
 	return e.checkSize()
+}
+
+// appendThousandths writes a number such as a price as strconv would, but sooner.
+// With at most 15 digits, the decimal that reads back as a float is its shortest.
+func appendThousandths(dst []byte, negative bool, n uint64) []byte {
+	if negative {
+		dst = append(dst, '-')
+	}
+	dst = append(strconv.AppendUint(dst, n/1000, 10), '.', byte('0'+n/100%10), byte('0'+n/10%10), byte('0'+n%10))
+	switch {
+	case n%100 == 0:
+		return dst[:len(dst)-2]
+	case n%10 == 0:
+		return dst[:len(dst)-1]
+	}
+	return dst
 }
 
 func (e *encoder) String(s string) error {

@@ -3,6 +3,8 @@ package value
 import (
 	"errors"
 	"math"
+	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -21,6 +23,22 @@ func TestJSONEncodesBackTheSame(t *testing.T) {
 		for _, v := range []Value{JSON(text), plain} {
 			if got, err := AppendJSON(nil, v); err != nil || string(got) != text {
 				t.Errorf("%T: got %s, %v; want %s", v, got, err, text)
+			}
+		}
+	}
+}
+
+func TestShortDecimalsAreWrittenAsStrconvWrites(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 20_000 {
+		f := float64(random.Int64N(1e16)>>random.IntN(50)+1) / math.Pow10(random.IntN(5))
+		for _, f := range []float64{f, -f, math.Nextafter(f, 0)} {
+			want := strconv.FormatFloat(f, 'f', -1, 64)
+			if !strings.Contains(want, ".") {
+				want += ".0"
+			}
+			if got, err := AppendJSON(nil, Float(f)); err != nil || string(got) != want {
+				t.Fatalf("got %s, %v; want %s", got, err, want)
 			}
 		}
 	}

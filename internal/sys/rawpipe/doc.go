@@ -1,2 +1,2 @@
-// Package rawpipe moves bytes through a pipe at the least cost for each message.
+// Package rawpipe moves bytes through a pipe or a socket at the least cost for each message.
 package rawpipe

@@ -52,7 +52,9 @@ func control(file *os.File, use func(fd int)) {
 }
 
 // A pipe makes its system calls without telling the scheduler, which would wake
-// its monitor thread for every message.
+// its monitor thread for every message. On sockets that saves a sixth of a small
+// call's time on two cores, and a quarter on one. They never block, so they cannot
+// hold up other goroutines.
 type pipe struct {
 	file  *os.File
 	trap  uintptr

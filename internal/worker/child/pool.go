@@ -2,8 +2,9 @@ package child
 
 import "sync"
 
-// maxIdle is how many goroutines wait for work. More would only hold memory.
-const maxIdle = 32
+// maxIdle is how many goroutines wait for work. A call that queues for a Lua file
+// keeps one, so it is as many as a busy client has in flight.
+const maxIdle = 64
 
 type task interface{ run() }
 

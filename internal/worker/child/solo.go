@@ -11,7 +11,7 @@ const soloAfter = 256
 
 // solo keeps the worker to one thread while a client makes quick calls, one after
 // another. Otherwise passing each from the reader to the pool wakes a second thread
-// for nothing, which is a quarter of such a call's time on two cores.
+// for nothing, which is about a quarter of such a call's time on two cores.
 //
 // A call that comes beside another ends it, and so does each checkup, so a slow
 // call does not stay on one thread.
