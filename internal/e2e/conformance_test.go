@@ -37,6 +37,7 @@ func TestConformance(t *testing.T) {
 	for _, revision := range revisions {
 		for _, fixture := range []string{"conformance.star", "conformance.lua", "mounted/conformance.star", "mounted/conformance.lua"} {
 			t.Run(revision.name+"/"+fixture, func(t *testing.T) {
+				t.Parallel() // much of a run is waiting
 				script := filepath.Join(testdata, filepath.Base(fixture))
 				if strings.HasPrefix(fixture, "mounted/") {
 					script = mounting(t, testkit.Binary(t), "serve", script)
