@@ -37,7 +37,7 @@ func Parse(data []byte) (map[string]string, error) {
 }
 
 func assignment(text string) (name, value, rest string, err error) {
-	name, text, ok := strings.Cut(strings.TrimPrefix(text, "export "), "=")
+	name, text, ok := strings.Cut(strings.TrimPrefix(strings.TrimPrefix(text, "export "), "export\t"), "=")
 	if name = strings.Trim(name, " \t"); !ok || !IsName(name) {
 		return "", "", "", errors.New("want NAME=value; put quotes around a value of several lines")
 	}
@@ -65,10 +65,24 @@ func withoutComment(text string) string {
 	return strings.TrimSpace(text)
 }
 
-// quoted knows \n, \" and \\ inside double quotes, but not in a Windows path such as "C:\new".
+// isWindowsPath reports whether text starts as a path does whose backslashes are not doubled.
+func isWindowsPath(text string) bool {
+	if share, ok := strings.CutPrefix(text, `\\`); ok {
+		server, rest, found := strings.Cut(share, `\`)
+		return found && server != "" && !strings.ContainsAny(server, "\" \n") && !strings.HasPrefix(rest, `\`)
+	}
+	for _, start := range []string{`.\`, `..\`, `~\`, text[:min(1, len(text))] + `:\`} {
+		if rest, ok := strings.CutPrefix(text, start); ok {
+			return !strings.HasPrefix(rest, `\`)
+		}
+	}
+	return false
+}
+
+// quoted knows \n, \r\n, \" and \\ inside double quotes, but not in a Windows path such as "C:\new".
 func quoted(text string) (value, rest string, closed bool) {
 	quote, text := text[0], text[1:]
-	if quote == '\'' || len(text) > 3 && text[1:3] == `:\` && text[3] != '\\' {
+	if quote == '\'' || isWindowsPath(text) {
 		return strings.Cut(text, string(quote))
 	}
 	var out strings.Builder
@@ -76,6 +90,9 @@ func quoted(text string) (value, rest string, closed bool) {
 		switch {
 		case text[i] == quote:
 			return out.String(), text[i+1:], true
+		case strings.HasPrefix(text[i:], `\r\n`):
+			out.WriteByte('\r')
+			i++
 		case strings.HasPrefix(text[i:], `\n`):
 			out.WriteByte('\n')
 			i++

@@ -24,6 +24,17 @@ func TestAFileAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestBackslashesInDoubleQuotes(t *testing.T) {
+	for written, want := range map[string]string{
+		`\\nas\new`: `\\nas\new`, `\\\\nas\\new`: `\\nas\new`, `.\notes`: `.\notes`, `..\\notes`: `..\notes`,
+		`C:\\new`: `C:\new`, `a\r\nb\rc`: "a\r\nb\\rc", ``: ``,
+	} {
+		if got, err := Parse([]byte("export\tA=\"" + written + "\"\nB=\\n")); err != nil || got["A"] != want {
+			t.Errorf("%s: got %q, %v", written, got, err)
+		}
+	}
+}
+
 func TestAnErrorGivesTheLineAndNeverItsText(t *testing.T) {
 	for text, want := range map[string]string{
 		"A=1\n\nhunter2\nB=2":   "line 3: want NAME=value",
