@@ -55,6 +55,7 @@ type ScriptParam struct {
 	Err      error
 	Default  value.Value // nil when there is none
 	Optional bool        // it has a default, or its annotation says so
+	TakesAny bool        // it has no Type because its annotation says that any will do
 }
 
 // An Annotation is a declared type.

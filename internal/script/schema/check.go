@@ -67,6 +67,9 @@ func (c checker) against(n *node, v value.Value) (value.Value, error) {
 		return nil, errors.New("no value is allowed here")
 	}
 	typed, ok := convert(v, n.types, c.lenient)
+	if n.takesAny && v.Kind() != value.KindNull {
+		typed, ok = v, true
+	}
 	if !ok || n.enum != nil && !slices.ContainsFunc(n.enum, func(option value.Value) bool { return value.Equal(option, typed) }) {
 		return nil, fmt.Errorf("want %s, got %s", n.expected(), show(v))
 	}

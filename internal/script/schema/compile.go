@@ -37,6 +37,7 @@ type node struct {
 	required   []string
 	additional *node
 
+	takesAny  bool // as an argument, though hosts are told of a string
 	keepsNull bool // as an argument, though hosts are not told: some refuse a second type
 }
 

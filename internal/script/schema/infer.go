@@ -31,8 +31,23 @@ func Infer(sig builtin.Signature, extra value.Dict) (*Schema, error) {
 	s, err := Compile(doc)
 	if err == nil {
 		s.root.leaveToRecords(&builtin.Annotation{Fields: params})
+		s.root.widen(params, extra)
 	}
 	return s, err
+}
+
+// widen lets a parameter of any type take one, unless extra has settled its type.
+// It stays listed as a string, since some hosts refuse a property with no type.
+func (n *node) widen(params []builtin.ScriptParam, extra value.Dict) {
+	for _, p := range params {
+		var keywords value.Dict
+		if given := extra.Get(p.Name); given != nil {
+			keywords, _ = builtin.AsDict(given) // property has checked it
+		}
+		if property := n.property(p.Name); p.TakesAny && keywords.Get("type") == nil && slices.Equal(property.types, []string{"string"}) {
+			property.takesAny = true
+		}
+	}
 }
 
 // leaveToRecords carries out OwnsFields for each record in a, which n was compiled from.

@@ -170,7 +170,7 @@ func (s *Source) param(l commentLine, more []commentLine) builtin.ScriptParam {
 	if p.Optional = p.Optional || t.optional; r.err != nil {
 		p.Err = r.err
 	} else {
-		p.Type = t.annotation
+		p.Type, p.TakesAny = t.annotation, t.any
 	}
 	return p
 }
