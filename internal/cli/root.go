@@ -73,8 +73,13 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetFlagErrorFunc(explainFlag)
+	root.AddCommand(a.serveCommand())
+	if len(os.Args) > 2 && os.Args[1] == "serve" { // a server would hold the others in memory for nothing
+		root.CompletionOptions.DisableDefaultCmd = true
+		adaptToProgram(root)
+		return root
+	}
 	root.AddCommand(
-		a.serveCommand(),
 		a.checkCommand(),
 		a.listCommand(),
 		a.callCommand(),

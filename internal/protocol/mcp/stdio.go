@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/protocol/jsonrpc"
+	"github.com/mcpscript/mcpscript/internal/sys/stack"
 	"github.com/mcpscript/mcpscript/stdio"
 )
 
@@ -67,6 +68,7 @@ func (l *lineLink) Finish(answer []byte, _ int) {
 }
 
 func (l *lineLink) read(lines *stdio.Reader) error {
+	stack.Reserve()
 	hinted := false
 	for {
 		line, err := lines.Next()
