@@ -42,7 +42,7 @@ func (s *server) rested(j job) float64 {
 
 const (
 	// turn is how long one server is measured before the next.
-	turn = 200 * time.Millisecond
+	turn = 150 * time.Millisecond
 	// Neither of these is measured. warmUp is for a JIT compiler. leadIn precedes each
 	// turn, since a server may have given its memory back while it waited.
 	warmUp = 700 * time.Millisecond
