@@ -104,7 +104,7 @@ func startTime(sub subject) float64 {
 func idleMemory(sub subject) trial {
 	s := start(sub)
 	defer s.stop() // at once, or both of ours would share the pages of their binary
-	s.serial(1, hello)
+	s.call(hello)
 	size := s.memoryMiB("smaps_rollup", "Pss")
 	return trial{func() float64 { return size }, func() {}}
 }
@@ -116,7 +116,7 @@ func waiting(sub subject) trial {
 
 func measures() []measure {
 	goSDK := func(s subject) bool { return s.name == "gosdk" }
-	oneByOne := func(s *server, j job) float64 { return s.serial(5000, j) }
+	oneByOne := func(s *server, j job) float64 { return s.serial(3, turn, j) }
 	rtt := warmedBy(64, hello, func(s *server, j job) float64 { return 1000 * oneByOne(s, j) })
 	atOnce := func(width int, j job) func(subject) trial {
 		return warmedBy(width, j, func(s *server, j job) float64 { return s.window(width, turn, j) })
@@ -225,8 +225,8 @@ func growths() []growth {
 		}
 	}
 	return []growth{
-		{"payload, MiB", 1, loaded(func(s *server, n int) float64 { return s.serial(30, payload(n)) })},
-		{"rows", 1000, loaded(func(s *server, n int) float64 { return s.serial(300, rows(n)) })},
+		{"payload, MiB", 1, loaded(func(s *server, n int) float64 { return s.serial(11, 0, payload(n)) })},
+		{"rows", 1000, loaded(func(s *server, n int) float64 { return s.serial(31, 0, rows(n)) })},
 		{"waiting calls", 200, loaded((*server).waits)},
 		{"tools, to start", 100, func(sub subject, n int) (float64, float64) {
 			sub = sub.with("--", strconv.Itoa(n))

@@ -124,10 +124,10 @@ func (j job) appendLine(dst []byte, id int) []byte {
 	return append(append(append(dst, `","arguments":`...), j.args...), "}}\n"...)
 }
 
-// serial returns the median milliseconds of one call, sending at most n within a turn.
-func (s *server) serial(n int, j job) float64 {
+// serial returns the median milliseconds of at least n calls, sent for at least span.
+func (s *server) serial(n int, span time.Duration, j job) float64 {
 	var times []float64
-	for i, begin := 0, time.Now(); i < n && (i < 3 || time.Since(begin) < turn); i++ {
+	for begin := time.Now(); len(times) < n || time.Since(begin) < span; {
 		times = append(times, s.call(j))
 	}
 	return median(times)
