@@ -36,7 +36,7 @@ func (x *index) add(catalog *backend.Catalog, s *builtin.Script, declared *regis
 	claim := func(k key, e entry) {
 		if first, taken := x.entries[k]; taken {
 			failures = append(failures, &builtin.Error{At: e.at, Message: fmt.Sprintf(
-				"the %s %q is declared twice; the first is at %s\nrename one of them", k.method.Noun(), k.name, first.at)})
+				"the %s %q is declared twice; the first is at %s\nrename one of them", backend.Noun(k.method), k.name, first.at)})
 			return
 		}
 		x.entries[k] = e

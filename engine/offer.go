@@ -127,7 +127,7 @@ func unclaimed[T any](o *offer, clashes *[]error, items []T, identify func(T) (k
 				wayOut = `a prefix does not change a URI: leave it out with exclude, where "*://*" matches every resource`
 			}
 			*clashes = append(*clashes, &builtin.Error{At: at, Message: fmt.Sprintf(
-				"the mounted %s %q is also declared at %s\n%s", k.method.Noun(), k.name, first.at, wayOut)})
+				"the mounted %s %q is also declared at %s\n%s", backend.Noun(k.method), k.name, first.at, wayOut)})
 		}
 		return taken
 	})

@@ -35,7 +35,7 @@ func (e *Engine) Run(ctx context.Context, req *backend.Request, client backend.C
 		return notFound(req)
 	}
 	if !req.Caller.Has(found.scopes) {
-		return backend.Outcome{Failure: backend.LacksScopes(req.Method.Noun(), req.Name, req.Caller, found.scopes)}
+		return backend.Outcome{Failure: backend.LacksScopes(backend.Noun(req.Method), req.Name, req.Caller, found.scopes)}
 	}
 	c, err := builtin.Begin(ctx, found.script, req, e.maskClient(client))
 	if err != nil {
@@ -107,7 +107,7 @@ func (e *Engine) explain(c *builtin.Call, err error) backend.Outcome {
 func isDeep(traceback string) bool { return strings.Count(strings.TrimSpace(traceback), "\n") > 1 }
 
 func subject(req *backend.Request) string {
-	return fmt.Sprintf("%s %.200q", req.Method.Noun(), req.Name)
+	return fmt.Sprintf("%s %.200q", backend.Noun(req.Method), req.Name)
 }
 
 func notFound(req *backend.Request) backend.Outcome {

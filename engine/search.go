@@ -120,7 +120,7 @@ func (f *finder) examples(req *backend.Request) string {
 // unwrap turns a call of call_tool or call_read_tool into the call that it names,
 // which then takes the path of any other. f may be nil.
 func (f *finder) unwrap(req *backend.Request) (*backend.Request, *backend.Failure) {
-	if f == nil || !req.IsIndirect() {
+	if f == nil || !backend.IsIndirect(req) {
 		return req, nil
 	}
 	refuse := func(format string, args ...any) (*backend.Request, *backend.Failure) {

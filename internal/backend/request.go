@@ -23,7 +23,7 @@ const (
 )
 
 // Noun goes before a Request's Name in a message.
-func (m Method) Noun() string {
+func Noun(m Method) string {
 	switch m {
 	case CallTool:
 		return "tool"

@@ -14,7 +14,7 @@ const (
 )
 
 // ListedTools returns the tools that a client lists.
-func (c *Catalog) ListedTools() []Tool {
+func ListedTools(c *Catalog) []Tool {
 	if !c.Search {
 		return c.Tools
 	}
@@ -22,12 +22,12 @@ func (c *Catalog) ListedTools() []Tool {
 }
 
 // IsIndirect reports whether, under Search, the request names in its arguments the tool to call.
-func (r *Request) IsIndirect() bool {
+func IsIndirect(r *Request) bool {
 	return r.Method == CallTool && (r.Name == CallReadTool || r.Name == CallAnyTool)
 }
 
 // NamedTool returns the tool that an indirect request names, or "".
-func (r *Request) NamedTool() (name string) {
+func NamedTool(r *Request) (name string) {
 	s := rawjson.Scan(r.Arguments)
 	_ = s.Object(func(key []byte) (err error) { // the engine refuses what is malformed
 		if string(key) == "name" {

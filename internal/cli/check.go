@@ -78,7 +78,7 @@ func printCheck(catalog *backend.Catalog, server string, look console.Style) {
 		fmt.Printf("%s grants:%s\n", look.Bold(script.Path), console.Printable(lines))
 	}
 	printSettings(catalog.Settings, look)
-	if listed := catalog.ListedTools(); len(listed) > 0 {
+	if listed := backend.ListedTools(catalog); len(listed) > 0 {
 		fmt.Printf("%s %s, about %d tokens\n", look.Bold("clients list:"), count(len(listed), "tool"), lint.Tokens(listed))
 	}
 	fmt.Printf("%s %s, %s, %s, %s\n", look.Good("ok:"), count(len(catalog.Tools), "tool"),

@@ -56,7 +56,7 @@ func listRows(catalog *backend.Catalog) (rows [][]string) {
 		summary, _, _ := strings.Cut(description, "\n\n")
 		rows = append(rows, []string{kind, console.OneLine(name), console.OneLine(strings.Join(params, ", ")), console.OneLine(summary)})
 	}
-	for _, tool := range catalog.ListedTools() {
+	for _, tool := range backend.ListedTools(catalog) {
 		var params []string
 		for _, p := range inputOf(tool).Properties() {
 			params = append(params, strings.TrimSuffix(optional(p.Name, p.Required)+": "+typeOf(p), ": "))

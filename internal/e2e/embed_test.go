@@ -139,7 +139,7 @@ func TestAProgramThatEmbedsUs(t *testing.T) {
 		testkit.Contains(t, run(t, true, "", "doc", "native.add"), "native.add(x, y=7) -> int", "x (int): across")
 		testkit.Contains(t, run(t, true, "", "doc", "--stubs", "lua"), "function native.add(")
 		testkit.Contains(t, run(t, true, "", "doc", "--stubs", "star"), "\nnative: _native\n", "def misbehave(")
-		testkit.Contains(t, run(t, true, "", "check"), "8 tools")
+		testkit.Contains(t, run(t, true, "", "check"), "9 tools")
 		for name, text := range map[string]string{"a.star": "def f():\n    native.ad(1)\n", "a.lua": "local function f() native.ad(1) end"} {
 			testkit.Contains(t, run(t, false, "", "check", testkit.WriteFile(t, name, text)), "did you mean", "add")
 		}

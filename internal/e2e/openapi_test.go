@@ -54,7 +54,8 @@ func TestEveryOperationOfGitHubIsServed(t *testing.T) {
 	t.Parallel()
 	s := testkit.Serve(t, githubScript(t, "False"), "--timeout", "5m")
 	tools := listAllTools(t, s)
-	if len(tools) != 1234 || s.Stderr() != "" {
+	s.AwaitStderr("some hosts refuse the tool name")
+	if len(tools) != 1234 || strings.Count(s.Stderr(), "\n") != 1 { // no word of a skipped operation
 		t.Errorf("got %d tools, and on stderr: %s", len(tools), s.Stderr())
 	}
 	for _, tool := range tools {

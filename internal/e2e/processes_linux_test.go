@@ -79,7 +79,8 @@ def ping(): return "pong"
 def shell(line: str): return exec.run(["sh", "-c", line]).stdout
 def deaf():
     print("spinning")
-    return max(range(1 << 40))
+    nested = [[[[0] * 1000] * 1000] * 1000] * 1000
+    return nested == nested
 def chatter():
     while True: print("chatter")
 def flood():

@@ -77,8 +77,8 @@ func (s *Supervisor) Start(req *backend.Request, l backend.Listener) backend.Run
 
 func (s *Supervisor) timeoutOf(req *backend.Request) (_ time.Duration, setting string) {
 	name := req.Name
-	if req.IsIndirect() && len(s.timeouts) > 0 && s.catalog.Load().Search {
-		name = req.NamedTool()
+	if backend.IsIndirect(req) && len(s.timeouts) > 0 && s.catalog.Load().Search {
+		name = backend.NamedTool(req)
 	}
 	switch own, ok := s.timeouts[name]; {
 	case req.Timeout > 0:

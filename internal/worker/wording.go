@@ -71,7 +71,7 @@ func tookOver(why purpose, catalog *backend.Catalog) []string {
 }
 
 func (c *supervisedCall) subject() string {
-	kind := c.method.Noun()
+	kind := backend.Noun(c.method)
 	switch c.method {
 	case backend.Evaluate, backend.CompleteName:
 		return "the input"

@@ -67,7 +67,7 @@ func (s *Server) state() state {
 	}
 	c := s.scripts.Catalog()
 	now.Ready, now.Name, now.Version, now.Instructions = true, c.Name, c.Version, c.Instructions
-	now.Tokens, now.Warnings = lint.Tokens(c.ListedTools()), s.options.Warnings(c)
+	now.Tokens, now.Warnings = lint.Tokens(backend.ListedTools(c)), s.options.Warnings(c)
 	now.Scripts, now.Settings, now.Timers = c.Scripts, c.Settings, c.Timers
 	for _, t := range c.Tools {
 		now.Items = append(now.Items, item{

@@ -21,7 +21,7 @@ func Tokens(tools []backend.Tool) int {
 func TokensIn(bytes int) int { return (bytes + 3) / 4 }
 
 func costWarnings(catalog *backend.Catalog) []string {
-	if Tokens(catalog.ListedTools()) <= limits.LargeListTokens {
+	if Tokens(backend.ListedTools(catalog)) <= limits.LargeListTokens {
 		return nil
 	}
 	wayOut := "turn on search in mcp.server, or serve fewer with the filters include and exclude"

@@ -14,12 +14,12 @@ import (
 // "" for host, it is what any host refuses.
 func Refusals(catalog *backend.Catalog, host, server string) []string {
 	concerning := slices.DeleteFunc(rules(), func(r rule) bool { return !r.concerns(host) })
-	return refusals(catalog.ListedTools(), concerning, server)
+	return refusals(backend.ListedTools(catalog), concerning, server)
 }
 
 // RefusedNames is the part of Refusals that is quick enough for every start.
 func RefusedNames(catalog *backend.Catalog) []string {
-	return refusals(catalog.ListedTools(), slices.DeleteFunc(rules(), func(r rule) bool { return r.name == nil }), "")
+	return refusals(backend.ListedTools(catalog), slices.DeleteFunc(rules(), func(r rule) bool { return r.name == nil }), "")
 }
 
 func refusals(tools []backend.Tool, rules []rule, server string) []string {

@@ -12,7 +12,7 @@ import (
 
 func (r *request) listTools() *jsonrpc.Error {
 	v := r.session.server.view()
-	listed := visibleTo(r.sender.Caller, v.ListedTools(), func(t *backend.Tool) []string { return t.Scopes })
+	listed := visibleTo(r.sender.Caller, backend.ListedTools(v.Catalog), func(t *backend.Tool) []string { return t.Scopes })
 	return replyPage(r, v.everHad&tools != 0, "tools", listed, r.rev.tool, r.listKind())
 }
 

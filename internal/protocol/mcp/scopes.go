@@ -54,11 +54,11 @@ func (s *Server) checkScopes(job *backend.Request) *jsonrpc.Error {
 	if job.Caller == nil || len(v.directory().Scopes) == 0 {
 		return nil
 	}
-	if v.Search && job.IsIndirect() {
-		name = job.NamedTool()
+	if v.Search && backend.IsIndirect(job) {
+		name = backend.NamedTool(job)
 	}
 	if needed := v.directory().ScopesOf(job.Method, name); !job.Caller.Has(needed) {
-		return missingScope(backend.LacksScopes(job.Method.Noun(), name, job.Caller, needed))
+		return missingScope(backend.LacksScopes(backend.Noun(job.Method), name, job.Caller, needed))
 	}
 	return nil
 }

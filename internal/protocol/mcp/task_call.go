@@ -22,8 +22,8 @@ func (c *call) startAsTask() bool {
 	if !v.hasTasks || c.job.Method != backend.CallTool {
 		return false
 	}
-	if v.Search && c.job.IsIndirect() {
-		name = c.job.NamedTool()
+	if v.Search && backend.IsIndirect(&c.job) {
+		name = backend.NamedTool(&c.job)
 	}
 	tool := v.directory().Tool(name)
 	switch {

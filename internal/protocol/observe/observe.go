@@ -65,8 +65,8 @@ func (b *Backend) subjectOf(req *backend.Request) (s subject) {
 		if s.kind = toolKind; d.Tool(req.Name) != nil {
 			s.name = req.Name
 		}
-		if catalog.Search && req.IsIndirect() && d.Tool(req.NamedTool()) != nil {
-			s.name = req.NamedTool()
+		if catalog.Search && backend.IsIndirect(req) && d.Tool(backend.NamedTool(req)) != nil {
+			s.name = backend.NamedTool(req)
 		}
 	case backend.GetPrompt:
 		if s.kind = "prompt"; d.Prompt(req.Name) != nil {
