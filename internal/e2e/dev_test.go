@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
@@ -163,8 +164,11 @@ func TestDevKeepsSecretsFromThePage(t *testing.T) {
 	testkit.Contains(t, p.call("echo", fmt.Sprintf(`{"value":%q}`, devSecret)).Command, "[SHOP_TOKEN]")
 	// A syntax error comes before the script can say what is secret.
 	testkit.Must(t, os.WriteFile(script, fmt.Appendf(nil, "key = %q +\n", devSecret), 0o600))
-	p.event("state", `key = \"[SHOP_TOKEN]\" +`)
-	p.event("line", "[SHOP_TOKEN]")
+	const masked = `key = \"[SHOP_TOKEN]\" +`
+	p.event("state", masked)
+	if !regexp.MustCompile(`"kind":"line".*` + regexp.QuoteMeta(masked)).MatchString(p.heard.String()) { // the two come in either order
+		p.event("line", masked)
+	}
 	if strings.Contains(p.heard.String(), devSecret) {
 		t.Errorf("the page got the secret:\n%s", &p.heard)
 	}

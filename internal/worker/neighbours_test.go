@@ -171,6 +171,9 @@ func TestAReloadWaitsForMemoryRatherThanLoseACall(t *testing.T) {
 }
 
 func TestLargeArgumentsAreRefusedOrTakeTurns(t *testing.T) {
+	if raceEnabled {
+		t.Skip("the race detector multiplies the use of memory")
+	}
 	s := serve(t, Options{}, files{"tools.star": tools + "def take(rows: list): return ask()\nmcp.tool(take)"})
 	before := s.worker()
 	rows := func(n int) string { return "[" + strings.Repeat("{},", n) + "{}]" }
@@ -208,6 +211,9 @@ func TestARequestMayHaveItsOwnTimeoutAndOutliveAReload(t *testing.T) {
 }
 
 func TestALargeCallThatWaitsForATaskHoldsUpNoOther(t *testing.T) {
+	if raceEnabled {
+		t.Skip("the race detector multiplies the use of memory")
+	}
 	s := serve(t, Options{}, files{"tools.star": tools + "def take(rows: list): return ask()\nmcp.tool(take)"})
 	task := func(rows int) *pending {
 		arguments := `{"rows":[` + strings.Repeat("{},", rows) + "{}]}"

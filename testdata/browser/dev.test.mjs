@@ -250,7 +250,7 @@ await withPage(async (page) => {
   await call.and(page.locator(".stale")).waitFor();
   await picture("many");
   assert.ok((await page.getByRole("listbox").getByRole("option").count()) < 200);
-  await page.getByRole("option", { name: /^shelf_60 / }).scrollIntoViewIfNeeded();
+  await page.getByRole("option", { name: /^shelf_60 / }).evaluate((option) => option.scrollIntoView()); // which draws the list anew
   await page.getByRole("option", { name: /^shelf_120 / }).waitFor();
   await open("shelf_999");
   await run("Done");
