@@ -257,6 +257,7 @@ func TestBundleRefusals(t *testing.T) {
 		{"the same, while a setting has no value", "mcp.allow(read=['.'])\nmcp.setting('UNSET')\nfs.read('data')", "", "", "name it with --include"},
 		{"a library by its whole path", "mcp.allow(read=['DIR'])\nload('DIR/lib.star', 'x')", "", "", "by a path that another machine will not have"},
 		{"a file far away", "", "", "--include BINARY", "is too far from the first script"},
+		{"a word that a host would expand", "", "", "-- ${HOME}", "a manifest cannot escape it"},
 		{"a missing file", "", "", "--include absent", "absent: "},
 		{"a version with no order", "mcp.server(version='latest')", "", "", `cannot compare the version "latest"`},
 		{"not a runtime", "", "text", "--runtime data", "data is not an executable of"},

@@ -95,6 +95,9 @@ func (b *Bundle) manifest() (m manifest, err error) {
 			m.Tools = append(m.Tools, listedTool{tool.Name, firstParagraph(tool.Description)})
 		}
 	}
+	if i := slices.IndexFunc(b.Words, func(word string) bool { return strings.Contains(word, "${") }); i >= 0 {
+		return m, fmt.Errorf("a host would take ${…} in %q for a variable, and a manifest cannot escape it\nrename it, or have the script ask for the value with mcp.setting", b.Words[i])
+	}
 	m.Server.Type = "binary"
 	m.Server.EntryPoint, m.Server.Launch = b.launch()
 	for _, r := range b.Runtimes {

@@ -59,6 +59,9 @@ func (r *Reader) Parameter(name string, t *Type, fallback starlark.Value) (built
 	if s.fallback != nil && s.fallback.value != nil {
 		param.Default, s.Nullable = r.Export(s.fallback.value), s.Nullable || s.fallback.value == starlark.None
 	}
+	if param.Err == nil && t != nil && s.JSON == "" && r.open == nil && !r.loose {
+		t, param.TakesAny = nil, true // Any is listed as a parameter with no annotation is
+	}
 	if t == nil && s.Keywords != nil && s.JSON == "" {
 		s.JSON = "string"
 		if param.Default != nil && jsonTypeOf(s.fallback.value) != "" {
@@ -67,9 +70,6 @@ func (r *Reader) Parameter(name string, t *Type, fallback starlark.Value) (built
 	}
 	if param.Err == nil && (t != nil || s.Keywords != nil) {
 		param.Type = s.annotation()
-	}
-	if param.Err == nil && t != nil && s.JSON == "" && r.open == nil && !r.loose {
-		param.Type, param.Err = nil, unknown(term{x: t.Source.Expr, name: "Any"})
 	}
 	if param.Type != nil && r.open == nil {
 		param.Type.Nullable = false // only results hold null
