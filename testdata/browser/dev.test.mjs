@@ -250,7 +250,8 @@ await withPage(async (page) => {
   await call.and(page.locator(".stale")).waitFor();
   await picture("many");
   assert.ok((await page.getByRole("listbox").getByRole("option").count()) < 200);
-  await page.getByRole("option", { name: /^shelf_60 / }).evaluate((option) => option.scrollIntoView()); // which draws the list anew
+  // The list stays while its rows are replaced, as they are each time that the server has news.
+  await page.getByRole("listbox").evaluate((list) => list.scrollTo(0, list.scrollHeight));
   await page.getByRole("option", { name: /^shelf_120 / }).waitFor();
   await open("shelf_999");
   await run("Done");

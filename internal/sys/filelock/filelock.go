@@ -5,6 +5,7 @@ package filelock
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"runtime"
@@ -19,9 +20,16 @@ var errHeld = errors.New("held by another")
 func Lock(ctx context.Context, open func() (*os.File, error)) (unlock func(), err error) {
 	// The pauses are short, so that a busy holder's brief gaps are met.
 	const shortPause, longPause, shortTries = 2 * time.Millisecond, 20 * time.Millisecond, 1000
-	for tries := 0; ctx.Err() == nil; tries++ {
+	// On some disks a file seems to be gone for the instant in which it is replaced.
+	const missesInARow = 10
+	for tries, misses := 0, 0; ctx.Err() == nil; tries++ {
 		began := time.Now()
-		if unlock, err = try(open); !errors.Is(err, errHeld) {
+		switch unlock, err = try(open); {
+		case errors.Is(err, errHeld):
+			misses = 0
+		case errors.Is(err, fs.ErrNotExist) && misses < missesInARow:
+			misses++
+		default:
 			return unlock, err
 		}
 		// Some disks cannot replace an open file, so the holder needs it left closed most of the time.
