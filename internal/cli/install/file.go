@@ -29,7 +29,16 @@ type file struct {
 	data   []byte
 }
 
-func readFile(path string) (*file, error) {
+// readFile waits a moment for a config that another program holds open.
+func readFile(path string) (f *file, err error) {
+	err = replacefile.RetryOpen(func() (err error) {
+		f, err = readOnce(path)
+		return err
+	})
+	return f, err
+}
+
+func readOnce(path string) (*file, error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return &file{path: path, target: samepath.Real(path)}, nil
@@ -81,7 +90,11 @@ func (f *file) replace(data []byte) (backup string, err error) {
 
 // saveCopy writes what was read to path, no more readable than the config is.
 func (f *file) saveCopy(path string) error {
-	config, err := os.Open(f.target)
+	var config *os.File
+	err := replacefile.RetryOpen(func() (err error) {
+		config, err = os.Open(f.target)
+		return err
+	})
 	if err != nil {
 		return err
 	}
