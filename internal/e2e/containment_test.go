@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -71,13 +72,21 @@ func (h hazard) script(language string) string {
 		strings.ReplaceAll(h.body, "\n", "\n    "), timeout)
 }
 
+// memory leaves room for a full stack. Wine counts the program's own 34 MiB as in use.
+func (h hazard) memory() string {
+	if h.cause == blamesRecursion && runtime.GOOS == "windows" {
+		return "192MiB"
+	}
+	return "128MiB"
+}
+
 func TestNoScriptTakesTheServerDown(t *testing.T) {
 	for language, hazards := range map[string]map[string]hazard{"star": starlarkHazards, "lua": luaHazards} {
 		for name, h := range hazards {
 			t.Run(language+"/"+name, func(t *testing.T) {
 				skipUnderRace(t, h.cause != blamesTime)
 				t.Parallel()
-				s := testkit.Serve(t, testkit.WriteFile(t, "tools."+language, h.script(language)), "--max-memory", "128MiB")
+				s := testkit.Serve(t, testkit.WriteFile(t, "tools."+language, h.script(language)), "--max-memory", h.memory())
 				id := s.BeginCall("hazard", "")
 				if list := s.Request("tools/list", ""); !strings.Contains(list.Line, `"ping"`) {
 					t.Errorf("tools/list gave %s", list.Line)
@@ -142,7 +151,7 @@ func TestLoadingIsContained(t *testing.T) {
 			if h.cause == blamesTime {
 				timeout = "300ms"
 			}
-			s := testkit.Serve(t, testkit.WriteFile(t, name, h.body), "--max-memory", "128MiB", "--timeout", timeout)
+			s := testkit.Serve(t, testkit.WriteFile(t, name, h.body), "--max-memory", h.memory(), "--timeout", timeout)
 			code := s.Close()
 			if code != 1 || len(s.Others) > 0 || !regexp.MustCompile(name+".*"+h.cause).MatchString(s.Stderr()) {
 				t.Errorf("exit code %d, messages %v, stderr:\n%.2000s", code, s.Others, s.Stderr())
