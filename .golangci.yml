@@ -1,6 +1,16 @@
 version: "2"
 linters:
   default: standard
+  enable: [forbidigo]
+  settings:
+    forbidigo:
+      forbid:
+        - pattern: ^filepath\.Abs$
+          msg: use samepath.Abs, which takes .. past a link as the system does
+  exclusions:
+    rules:
+      - linters: [forbidigo]
+        path: (_test\.go$|^bench/|/samepath/)
 formatters:
   enable: [gofmt]
 issues:

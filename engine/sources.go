@@ -17,6 +17,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/limits"
 	"github.com/mcpscript/mcpscript/internal/script/extension"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
@@ -254,7 +255,7 @@ func (s *sources) absolute(name string) string {
 }
 
 func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
+	if abs, err := samepath.Abs(path); err == nil {
 		return abs
 	}
 	return path // the working directory is gone, so reading it will fail and say so

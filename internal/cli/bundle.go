@@ -14,6 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/bundle"
 	"github.com/mcpscript/mcpscript/internal/sys/replacefile"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
@@ -155,7 +156,7 @@ func (f *bundleFlags) tree(server, first string, sources *backend.Snapshot, data
 	if !f.config.Embedded {
 		first = sources.Served[0]
 	}
-	first, err := filepath.Abs(first)
+	first, err := samepath.Abs(first)
 	if err != nil {
 		return nil, err
 	}

@@ -3,7 +3,6 @@ package cli
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/cli/console"
 	"github.com/mcpscript/mcpscript/internal/cli/install"
 	"github.com/mcpscript/mcpscript/internal/cli/lint"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
@@ -41,7 +41,7 @@ Loading runs a script's top level. Add --sandbox for one that you do not trust.`
 				return err
 			}
 			scripts.Close()
-			first, _ := filepath.Abs(served[0]) // it has just loaded
+			first, _ := samepath.Abs(served[0]) // it has just loaded
 			printCheck(scripts.Catalog(), install.Host{}.DefaultName(first), console.StyleFor(os.Stdout))
 		}
 		flags.config.Testing = true

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
@@ -13,6 +12,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/sys/logqueue"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/fileuri"
 )
 
@@ -42,7 +42,7 @@ func (a *app) newHost(roots []string) (*host, error) {
 
 func rootsOf(folders []string) (roots value.List, err error) {
 	for _, folder := range folders {
-		path, err := filepath.Abs(folder)
+		path, err := samepath.Abs(folder)
 		if err != nil {
 			return nil, err
 		}

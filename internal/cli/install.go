@@ -12,8 +12,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/install"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 type installFlags struct {
@@ -31,7 +33,7 @@ func (a *app) installCommand() *cobra.Command {
 
 The flags that it shares with serve and the words after -- are passed on, and
 paths are made absolute. The rest of the config stays as it is, comments
-included, and a backup is kept beside it. Installing again updates the entry.
+included, and a backup is kept. Installing again updates the entry.
 On a terminal it asks for each setting that the entry lacks.`,
 		Example: `  mcpscript install tools.star --host claude-desktop
   mcpscript install tools.star --host vscode --project --dry-run
@@ -51,6 +53,9 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if err != nil {
 		return err
 	}
+	if file := cmd.Flag("env-file").Value.String(); isOwnStream(file) {
+		return usagef("--env-file: %s will be gone when the host starts the server; name a file, or use --env", file)
+	}
 	config, err := flags.config()
 	if err != nil {
 		return err
@@ -65,6 +70,13 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if err != nil {
 		return err
 	}
+	secrets, earlier := secretsOf(catalog.Settings), server
+	earlier.Env = nil
+	for name, text := range config.Env(earlier) { // a diff shows the old values too
+		if slices.ContainsFunc(catalog.Settings, func(s backend.Setting) bool { return s.Secret && s.Name == name }) {
+			secrets.Add(name, text)
+		}
+	}
 	result, err := config.Add(server)
 	if err != nil {
 		return err
@@ -72,7 +84,7 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if strings.Contains(filepath.ToSlash(server.Command), "/_npx/") {
 		a.say("warning: the host will run this mcpscript from npx's cache, which npm may clear\nto keep one, use npm install --global, and run this again without npx")
 	}
-	result.Diff = secretsOf(catalog.Settings).Mask(result.Diff)
+	result.Diff = secrets.Mask(result.Diff)
 	summary := "added %q to %s"
 	if !result.Changed {
 		summary = "%q is already in %s"
@@ -98,7 +110,7 @@ func (a *app) anchorPaths(words []string) {
 }
 
 func (a *app) anchored(text string) string {
-	path, err := filepath.Abs(text)
+	path, err := samepath.Abs(text)
 	if err != nil || filepath.IsAbs(text) {
 		return text
 	}
@@ -129,7 +141,7 @@ func (a *app) warnOfRelativeValues(env map[string]string) {
 func (f *installFlags) server(host install.Host, paths []string) (s install.Server, err error) {
 	s.Args = []string{"serve"}
 	for _, path := range paths {
-		if path, err = filepath.Abs(path); err != nil {
+		if path, err = samepath.Abs(path); err != nil {
 			return s, err
 		}
 		s.Args = append(s.Args, path)
@@ -142,13 +154,16 @@ func (f *installFlags) server(host install.Host, paths []string) (s install.Serv
 		return s, err
 	}
 	if f.serve.taskStore != "" && !strings.Contains(f.serve.taskStore, "://") {
-		if f.serve.taskStore, err = filepath.Abs(f.serve.taskStore); err != nil {
+		if f.serve.taskStore, err = samepath.Abs(f.serve.taskStore); err != nil {
 			return s, err
 		}
 	}
 	if f.serve.trace != "" && f.serve.trace != "-" {
-		if f.serve.trace, err = filepath.Abs(f.serve.trace); err != nil {
+		if f.serve.trace, err = samepath.Abs(f.serve.trace); err != nil {
 			return s, err
+		}
+		if folder := filepath.Dir(f.serve.trace); !exists(folder) {
+			return s, fmt.Errorf("--trace: the server would not start, since there is no folder %s; create it", folder)
 		}
 	}
 	s.Args = append(s.Args, f.serve.words()...)
@@ -160,6 +175,11 @@ func (f *installFlags) server(host install.Host, paths []string) (s install.Serv
 	}
 	s.Command, err = ownPath()
 	return s, err
+}
+
+// isOwnStream reports whether path names a stream of this process, as <(…) in a shell does.
+func isOwnStream(path string) bool {
+	return path == "/dev/stdin" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/self/")
 }
 
 func parseEnv(settings []string) (map[string]string, error) {
@@ -190,7 +210,7 @@ func ownPath() (string, error) {
 		a, _ := os.Stat(started)
 		b, _ := os.Stat(self)
 		if os.SameFile(a, b) {
-			return filepath.Abs(started)
+			return samepath.Abs(started)
 		}
 	}
 	return self, nil

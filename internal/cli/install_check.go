@@ -37,6 +37,11 @@ func (a *app) checkLoads(ctx context.Context, flags *scriptFlags, paths []string
 	for _, warning := range append(warnings(catalog), lint.Refusals(catalog, config.Host.Name, server.Name)...) {
 		a.say("%s", warning)
 	}
+	for _, name := range slices.Sorted(maps.Keys(flags.config.Env)) {
+		if env[name] != "" && env[name] != flags.config.Env[name] {
+			a.say("the entry sets %s, so its line in the env file is not used; to use the file's, add --env %[1]s=", name)
+		}
+	}
 	maps.Copy(env, flags.config.Env)
 	a.warnUnset(catalog, env)
 	a.warnOfPrograms(catalog, config.Host, env)
@@ -57,9 +62,9 @@ func (a *app) loadCatalog(ctx context.Context, flags *scriptFlags, paths []strin
 func (a *app) warnUnset(catalog *backend.Catalog, env map[string]string) {
 	var unset []string
 	for _, script := range catalog.Scripts {
-		for _, name := range script.Grants.Env {
+		for _, name := range namesInShell(script.Grants.Env) {
 			hasDefault := slices.ContainsFunc(catalog.Settings, func(s backend.Setting) bool { return s.Name == name && !s.Required })
-			if _, set := env[name]; !set && (!hasDefault || os.Getenv(name) != "") && !strings.HasSuffix(name, "*") && !slices.Contains(unset, name) {
+			if _, set := env[name]; !set && (!hasDefault || os.Getenv(name) != "") && !slices.Contains(unset, name) {
 				unset = append(unset, name)
 			}
 		}
@@ -67,6 +72,23 @@ func (a *app) warnUnset(catalog *backend.Catalog, env map[string]string) {
 	if unset != nil {
 		a.say("a host may pass on only the variables in its config; if the server needs them, add --env %s", strings.Join(unset, " --env "))
 	}
+}
+
+// namesInShell puts this shell's variables in place of a pattern such as APP_*. A bare * would name them all, so it names none.
+func namesInShell(grants []string) (names []string) {
+	for _, granted := range grants {
+		prefix, isPattern := strings.CutSuffix(granted, "*")
+		if !isPattern {
+			names = append(names, granted)
+			continue
+		}
+		for _, variable := range slices.Sorted(slices.Values(os.Environ())) {
+			if name, _, _ := strings.Cut(variable, "="); prefix != "" && strings.HasPrefix(name, prefix) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // warnOfPrograms names the granted programs that the server may not find.

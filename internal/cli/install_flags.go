@@ -3,12 +3,14 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcpscript/mcpscript/internal/cli/install"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/suggest"
 )
 
@@ -57,10 +59,14 @@ func (h *hostFlags) config() (install.Config, error) {
 	case h.file != "" && h.project:
 		err = usagef("--config and --project each choose the file; give one of them")
 	case h.file != "":
-		config.Path, err = filepath.Abs(h.file)
+		config.Path, err = samepath.Abs(expandHome(h.file))
 	case h.project:
 		if config.Path, err = host.ProjectConfig("."); err != nil {
 			err = usageError{err}
+		}
+		// A backup in the project would be committed, secrets and all, even where the config is ignored.
+		if cache, err := os.UserCacheDir(); err == nil {
+			config.BackupDir = filepath.Join(cache, "mcpscript", "backups")
 		}
 	default:
 		config.Path, err = host.UserConfig()

@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
 	"github.com/mcpscript/mcpscript/internal/cli/install"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 // A settingsForm asks for the settings that a host's entry would lack.
@@ -92,7 +92,7 @@ func (f *settingsForm) ask(ctx context.Context, s backend.Setting) (string, erro
 		text = inShell
 	}
 	if s.Folder && text != "" && !strings.HasPrefix(text, "~") { // the host has another working directory
-		return filepath.Abs(strings.Trim(text, `"'`))
+		return samepath.Abs(strings.Trim(text, `"'`))
 	}
 	return text, nil
 }

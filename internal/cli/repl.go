@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -19,6 +18,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
 	"github.com/mcpscript/mcpscript/internal/sys/logqueue"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 	"github.com/mcpscript/mcpscript/internal/text/textfile"
 )
@@ -65,7 +65,7 @@ func (s *scriptFlags) useEmptyScript(lua bool) (string, error) {
 	if lua {
 		name = "repl" + scriptname.Lua
 	}
-	path, err := filepath.Abs(name)
+	path, err := samepath.Abs(name)
 	s.config.Snapshot = &backend.Snapshot{Served: []string{name}, Files: map[string][]byte{path: {'\n'}}}
 	return name, err
 }

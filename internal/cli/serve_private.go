@@ -1,8 +1,9 @@
 package cli
 
 import (
-	"path/filepath"
 	"strings"
+
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 // privateFiles returns the files through which a caller could become another, or
@@ -19,7 +20,7 @@ func privateFiles(flags *serveFlags, web *httpFlags) (paths []string, err error)
 		if name == "" {
 			continue
 		}
-		path, err := filepath.Abs(name)
+		path, err := samepath.Abs(name)
 		if err != nil {
 			return nil, err
 		}

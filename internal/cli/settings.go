@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/console"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/envfile"
 	"github.com/mcpscript/mcpscript/internal/text/secret"
 )
@@ -30,7 +30,7 @@ func (f *envFileFlag) Set(path string) (err error) {
 		return errors.New("give only one")
 	}
 	path = expandHome(path)
-	if f.path, err = filepath.Abs(path); err != nil {
+	if f.path, err = samepath.Abs(path); err != nil {
 		return err
 	}
 	file, err := os.Open(path)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,8 +14,8 @@ func (a *app) uninstallCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall SERVER --host NAME",
 		Short: "Remove a server from a host's config",
-		Long: `Remove a server from a host's config. Give its name, or the path that it took
-its name from. The rest of the config stays as it is, and a backup is kept.`,
+		Long: `Remove a server from a host's config. Give its name, or the path that it
+serves. The rest of the config stays as it is, and a backup is kept.`,
 		Example: `  mcpscript uninstall tools --host claude-desktop
   mcpscript uninstall tools.star --host vscode --project --dry-run`,
 	}
@@ -30,40 +29,38 @@ its name from. The rest of the config stays as it is, and a backup is kept.`,
 		if err != nil {
 			return err
 		}
-		names := []string{*name}
 		if *name == "" {
-			names = namesFor(config.Host, args[0])
+			if *name, err = nameFor(config, args[0]); err != nil {
+				return err
+			}
 		}
-		return a.uninstall(cmd, config, names)
+		return a.uninstall(cmd, config, *name)
 	}
 	return cmd
 }
 
-// namesFor returns the names that word may stand for: itself, and the one that
-// install takes from it if it is a path.
-func namesFor(host install.Host, word string) []string {
-	path, err := filepath.Abs(word)
-	if err != nil || word == "" {
-		return []string{word}
+// nameFor returns the name of the server that word stands for, or else word.
+func nameFor(config install.Config, word string) (string, error) {
+	self, err := ownPath()
+	names := config.NamesFor(expandHome(word), self)
+	switch {
+	case len(names) > 1:
+		return "", fmt.Errorf("%s is installed as %s; give one of those names", word, strings.Join(names, " and "))
+	case len(names) == 1:
+		return names[0], err
 	}
-	return []string{word, host.DefaultName(path)}
+	return word, err
 }
 
-// uninstall removes the first of names that the config has.
-func (a *app) uninstall(cmd *cobra.Command, config install.Config, names []string) error {
-	var others []string
-	for _, name := range names {
-		result, err := config.Remove(name)
-		if err != nil {
-			return err
-		}
-		if result.Existed {
-			return a.reportEdit(cmd.OutOrStdout(), config, result, fmt.Sprintf("removed %q from %s", name, config.Path))
-		}
-		others = result.Others
+func (a *app) uninstall(cmd *cobra.Command, config install.Config, name string) error {
+	result, err := config.Remove(name)
+	switch {
+	case err != nil:
+		return err
+	case result.Existed:
+		return a.reportEdit(cmd.OutOrStdout(), config, result, fmt.Sprintf("removed %q from %s", name, config.Path))
+	case len(result.Others) == 0:
+		return fmt.Errorf("%s has no servers, so there is no %q to remove", config.Path, name)
 	}
-	if len(others) == 0 {
-		return fmt.Errorf("%s has no servers, so there is no %q to remove", config.Path, names[0])
-	}
-	return fmt.Errorf("%s has no server named %q%s\nit has %s", config.Path, names[0], suggest.Hint(names[len(names)-1], others), strings.Join(others, ", "))
+	return fmt.Errorf("%s has no server named %q%s\nit has %s", config.Path, name, suggest.Hint(name, result.Others), strings.Join(result.Others, ", "))
 }

@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 	"github.com/mcpscript/mcpscript/internal/worker/link"
 )
@@ -37,7 +37,7 @@ func (s *Supervisor) awaitRepair(ctx context.Context, err error) bool {
 	// A worker that died while loading has not said what it read.
 	named := &backend.Snapshot{}
 	for _, path := range s.config.Paths {
-		if file, err := filepath.Abs(path); err == nil && scriptname.IsScript(path) {
+		if file, err := samepath.Abs(path); err == nil && scriptname.IsScript(path) {
 			named.Missing = append(named.Missing, file)
 		}
 	}
@@ -93,7 +93,7 @@ func (s *Supervisor) abandonLoad(why purpose) {
 // scriptsIn returns the scripts that the folders among paths would serve now.
 func scriptsIn(paths []string) (scripts []string) {
 	for _, path := range paths {
-		if folder, err := filepath.Abs(path); err == nil {
+		if folder, err := samepath.Abs(path); err == nil {
 			entries, _ := os.ReadDir(folder) // what is not a folder holds none
 			scripts = append(scripts, scriptname.Servers(folder, entries)...)
 		}

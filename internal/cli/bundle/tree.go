@@ -33,7 +33,7 @@ func NewTree(server, folder string) *Tree {
 
 // Relative returns a path of the author's from the first script's folder, with slashes.
 func (t *Tree) Relative(file string) (string, error) {
-	abs, err := filepath.Abs(file)
+	abs, err := samepath.Abs(file)
 	if err != nil {
 		return "", err
 	}

@@ -56,7 +56,7 @@ func (c Config) tryEdit(name string, apply change) (Result, error) {
 		result.Diff = udiff.Unified(c.Path, c.Path, before, after)
 		return result, nil
 	}
-	result.Backup, err = file.replace(enc.encode(after))
+	result.Backup, err = file.replace(enc.encode(after), c.backupPath())
 	return result, err
 }
 

@@ -2,6 +2,7 @@ package install
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -55,9 +56,17 @@ func readOnce(path string) (*file, error) {
 	return &file{path, samepath.Real(path), info, data}, err
 }
 
+func (c Config) backupPath() string {
+	if c.BackupDir == "" {
+		return c.Path + backupSuffix
+	}
+	sum := sha256.Sum256([]byte(c.Path))
+	return filepath.Join(c.BackupDir, fmt.Sprintf("%x-%s%s", sum[:8], filepath.Base(c.Path), backupSuffix))
+}
+
 // replace saves a backup and then swaps the new content in, so that a reader
 // sees the old config or the new one and never a part.
-func (f *file) replace(data []byte) (backup string, err error) {
+func (f *file) replace(data []byte, backupPath string) (backup string, err error) {
 	if f.info != nil && f.info.Mode().Perm()&0o222 == 0 {
 		return "", errors.New("it is read-only; make it writable, or see the change with --dry-run")
 	}
@@ -82,7 +91,10 @@ func (f *file) replace(data []byte) (backup string, err error) {
 		if f.info == nil {
 			return nil
 		}
-		backup = f.path + backupSuffix
+		backup = backupPath
+		if err := os.MkdirAll(filepath.Dir(backup), 0o700); err != nil {
+			return err
+		}
 		return f.saveCopy(backup)
 	}})
 	return backup, err

@@ -120,7 +120,7 @@ func TestAWriteByTheHostIsNotLost(t *testing.T) {
 	f, err := readFile(c.Path)
 	testkit.Must(t, err)
 	testkit.Must(t, os.WriteFile(c.Path, []byte(`{"a":1}`), 0o644))
-	if _, err := f.replace([]byte("stale")); !errors.Is(err, errBusy) {
+	if _, err := f.replace([]byte("stale"), c.backupPath()); !errors.Is(err, errBusy) {
 		t.Errorf("got %v", err)
 	}
 	wantText(t, c, `{"a":1}`)

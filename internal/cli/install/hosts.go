@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
@@ -65,7 +66,7 @@ func (h Host) ProjectConfig(root string) (string, error) {
 	if h.project == "" {
 		return "", fmt.Errorf("%s has no config for a project; leave out --project", h.Title)
 	}
-	return filepath.Abs(filepath.Join(root, filepath.FromSlash(h.project)))
+	return samepath.Abs(filepath.Join(root, filepath.FromSlash(h.project)))
 }
 
 // DefaultName makes a server's name that the host accepts from the absolute

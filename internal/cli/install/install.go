@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,6 +33,9 @@ type Config struct {
 	Host   Host
 	Path   string
 	DryRun bool // work out the Result, and write nothing
+
+	// BackupDir holds the backup, which otherwise lies beside the config.
+	BackupDir string
 }
 
 // A Result says what an edit did.
@@ -52,11 +54,13 @@ func (c Config) Add(s Server) (Result, error) {
 	if err := c.Host.check(s); err != nil {
 		return Result{}, err
 	}
+	var surprises []string
 	result, err := c.edit(s.Name, func(d *document, old any) error {
-		if entry, ok := old.(map[string]any); ok && runsMcpscript(entry, s.Command) {
-			if script := otherScript(entry, s); script != "" && !s.Replace {
+		if entry := savedFrom(old); entry.runs(s.Command) {
+			if script := entry.otherScript(s); script != "" && !s.Replace {
 				return nameTaken(script, s.Name)
 			}
+			surprises = entry.surprisesOf(s)
 			return d.update([]string{c.Host.key, s.Name}, entry, c.Host.entry(s))
 		}
 		if old != nil && !s.Replace {
@@ -67,7 +71,7 @@ func (c Config) Add(s Server) (Result, error) {
 		}
 		return d.set([]string{c.Host.key, s.Name}, c.Host.entry(s))
 	})
-	result.Warnings = append(result.Warnings, c.Host.warnings(s)...)
+	result.Warnings = slices.Concat(result.Warnings, surprises, c.Host.warnings(s))
 	return result, err
 }
 
@@ -75,50 +79,52 @@ func (c Config) Add(s Server) (Result, error) {
 // that it keeps from an earlier Add.
 func (c Config) Env(s Server) map[string]string {
 	env := map[string]string{}
-	c.DryRun = true
-	_, _ = c.edit(s.Name, func(_ *document, old any) error { // Add reports a broken config
-		entry, _ := old.(map[string]any)
-		kept, _ := entry["env"].(map[string]any)
-		if !runsMcpscript(entry, s.Command) || otherScript(entry, s) != "" && !s.Replace {
-			return nil
-		}
-		for name, value := range kept {
-			if text, ok := value.(string); ok {
-				env[name] = text
-			}
-		}
-		return nil
-	})
+	if entry := c.entries()[s.Name]; entry.runs(s.Command) && (entry.otherScript(s) == "" || s.Replace) {
+		env = entry.env()
+	}
 	maps.Copy(env, s.Env)
 	return env
+}
+
+// NamesFor returns the servers that word stands for: the one of that name, or else
+// those that command was installed to run for that path.
+func (c Config) NamesFor(word, command string) []string {
+	entries := c.entries()
+	if _, ok := entries[word]; ok || word == "" {
+		return []string{word}
+	}
+	path, err := samepath.Abs(word)
+	if err != nil {
+		return nil
+	}
+	usual := c.Host.DefaultName(path)
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(entries)), func(name string) bool {
+		return !entries[name].runs(command) || !slices.ContainsFunc(entries[name].scripts(), isSameAs(path))
+	})
+	if slices.Contains(names, usual) || len(names) == 0 && entries[usual].runs(command) && entries[usual].mayBeCalled(path) {
+		return []string{usual}
+	}
+	return names
+}
+
+// entries returns none for a broken config, which an edit then reports.
+func (c Config) entries() map[string]saved {
+	entries := map[string]saved{}
+	c.DryRun = true
+	_, _ = c.edit("", func(d *document, _ any) error {
+		config, err := d.format.decode(d.text)
+		servers, _ := config[c.Host.key].(map[string]any)
+		for name, entry := range servers {
+			entries[name] = savedFrom(entry)
+		}
+		return err
+	})
+	return entries
 }
 
 // Remove takes the named server out of the config, if it is there.
 func (c Config) Remove(name string) (Result, error) {
 	return c.edit(name, func(d *document, _ any) error { return d.remove(c.Host.key, name) })
-}
-
-// runsMcpscript reports whether an entry starts command, or mcpscript from
-// some other folder.
-func runsMcpscript(entry map[string]any, command string) bool {
-	old, _ := entry["command"].(string)
-	base := old[strings.LastIndexAny(old, `/\`)+1:]
-	return old == command || strings.TrimSuffix(strings.ToLower(base), ".exe") == program
-}
-
-// otherScript returns the first path that an entry of ours serves, unless s
-// serves it too or it is gone. Many scripts have the same file name.
-func otherScript(entry map[string]any, s Server) string {
-	args, _ := entry["args"].([]any)
-	if len(args) < 2 {
-		return ""
-	}
-	path, _ := args[1].(string)
-	isPath := func(arg string) bool { return samepath.Same(samepath.Real(arg), samepath.Real(path)) }
-	if _, err := os.Stat(path); err != nil || slices.ContainsFunc(s.Args, isPath) {
-		return ""
-	}
-	return path
 }
 
 func nameTaken(by, name string) error {

@@ -73,7 +73,10 @@ func (p part) has(keywords ...string) bool {
 	return slices.ContainsFunc(keywords, func(keyword string) bool { return p.Get(keyword) != nil })
 }
 
-func (p part) is(kind value.String) bool { return p.Get("type") == kind }
+func (p part) is(kind value.String) bool {
+	kinds, _ := p.Get("type").(value.List)
+	return p.Get("type") == kind || slices.Contains(kinds, value.Value(kind))
+}
 
 // flatten appends p and every part of it.
 func (p part) flatten(parts []part) []part {

@@ -72,6 +72,13 @@ func TestEachRuleFindsItsFaultAlone(t *testing.T) {
 	}
 }
 
+func TestARuleSeesEachOfSeveralTypes(t *testing.T) {
+	got := Refusals(catalogOf(withProperty(`{"type":["array","null"]}`)), "vscode", "s")
+	if len(got) != 2 || !strings.Contains(got[0], "x is an array without") || !strings.Contains(got[1], "x has several types") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestToolsFromElsewhereGetOneWarningOfEachKind(t *testing.T) {
 	catalog := catalogOf(slices.Repeat([]backend.Tool{withProperty(`{"type":"integer","enum":[1]}`)}, 100)...)
 	for i := range catalog.Tools {

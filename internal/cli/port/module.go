@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/shellword"
 )
 
@@ -88,7 +89,7 @@ func (m module) about() string {
 // fromModule returns a path as the module's folder sees it, so that the two can
 // move together. dir is absolute and has no links in it.
 func fromModule(dir, name string) string {
-	absolute, err := filepath.Abs(name)
+	absolute, err := samepath.Abs(name)
 	if err != nil {
 		return name
 	}

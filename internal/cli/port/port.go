@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 // Options say where the module goes, and how it serves the scripts.
@@ -73,7 +74,7 @@ func open(dir string) (p *porter, err error) {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	if dir, err = samepath.Abs(dir); err != nil {
 		return nil, err
 	}
 	if dir, err = filepath.EvalSymlinks(dir); err != nil {

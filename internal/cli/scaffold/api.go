@@ -19,6 +19,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/openapi"
 	"github.com/mcpscript/mcpscript/internal/script/value"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
@@ -112,8 +113,8 @@ func fromScript(script, location string) string {
 	if openapi.IsURL(location) {
 		return location
 	}
-	folder, _ := filepath.Abs(filepath.Dir(script)) // Rel fails too, if this does
-	path, _ := filepath.Abs(location)
+	folder, _ := samepath.Abs(filepath.Dir(script)) // Rel fails too, if this does
+	path, _ := samepath.Abs(location)
 	if relative, err := filepath.Rel(folder, path); err == nil && (filepath.IsLocal(relative) || !filepath.IsAbs(location)) {
 		path = relative
 	}

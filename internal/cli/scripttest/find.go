@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
 )
 
@@ -81,7 +82,7 @@ func Sources(paths []string) func() []string {
 			if scriptname.IsScript(path) {
 				path = filepath.Dir(path)
 			}
-			if folder, err := filepath.Abs(path); err == nil {
+			if folder, err := samepath.Abs(path); err == nil {
 				scripts = append(scripts, scriptsBelow(folder)...)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 type sqliteConn struct {
@@ -26,7 +27,7 @@ func connectSQLite(path string) (_ conn, err error) {
 		cn.db, err = sqlite3.OpenContext(sqlite3.WithMaxMemory(context.Background(), 4*limits.MemoryTaskBytes), ":memory:")
 		return cn, err
 	}
-	if cn.path, err = filepath.Abs(path); err != nil {
+	if cn.path, err = samepath.Abs(path); err != nil {
 		return nil, err
 	}
 	if cn.file, err = createPrivate(cn.path); err != nil {

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
+	"github.com/mcpscript/mcpscript/internal/sys/samepath"
 )
 
 // Config is what a Set starts from.
@@ -69,7 +69,7 @@ func fromWorkingDir(paths []string, programs bool) ([]string, error) {
 			continue
 		}
 		var err error
-		if paths[i], err = filepath.Abs(path); err != nil {
+		if paths[i], err = samepath.Abs(path); err != nil {
 			return nil, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -12,13 +13,35 @@ import (
 
 const separator = string(filepath.Separator)
 
+// Abs is filepath.Abs, except that ".." leads where the system takes it. On Unix
+// that is the parent of a link's target, and the working directory may be a link.
+func Abs(path string) (string, error) {
+	last := strings.LastIndex("/"+path+"/", "/../")
+	if last < 0 || runtime.GOOS == "windows" {
+		return filepath.Abs(path)
+	}
+	up, rest := path[:last+len("..")], path[last+len(".."):]
+	if !filepath.IsAbs(up) {
+		here, err := os.Getwd()
+		if err != nil {
+			return "", err
+		}
+		up = here + separator + up
+	}
+	// Where both agree, the path keeps the spelling that its user knows.
+	if reached := Real(up); reached != Real(filepath.Clean(up)) {
+		up = reached
+	}
+	return filepath.Join(up, rest), nil
+}
+
 // Real returns the absolute form of a path, with its links followed. The path
 // need not exist. One that cannot be followed comes back as it is.
 func Real(path string) string {
 	abs := filepath.FromSlash(path)
 	if !filepath.IsAbs(abs) {
 		var err error
-		if abs, err = filepath.Abs(path); err != nil {
+		if abs, err = Abs(path); err != nil {
 			return path
 		}
 	}

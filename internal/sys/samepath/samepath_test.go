@@ -3,6 +3,7 @@ package samepath
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/mcpscript/mcpscript/internal/testkit"
@@ -23,6 +24,24 @@ func TestSpellingsAgreeWithTheDisk(t *testing.T) {
 		}
 		if !MayBeOneFile(Step{Path: filepath.Join(folder, "a.star")}, Step{Path: filepath.Join(folder, "A.STAR.")}) {
 			t.Error("a guard must assume that case is ignored")
+		}
+	}
+}
+
+func TestAbsClimbsAsTheSystemDoes(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows drops the name before .. without looking at it")
+	}
+	dir := Real(t.TempDir())
+	testkit.Must(t, os.MkdirAll(dir+"/real/sub/deep", 0o700))
+	testkit.Must(t, os.Symlink("real/sub", dir+"/link"))
+	t.Chdir(dir + "/link")
+	for path, want := range map[string]string{
+		"..": "/real", "../a/b": "/real/a/b", "../..": "", dir + "/link/../a": "/real/a",
+		".": "/link", "a..b/..c": "/link/a..b/..c", "deep/../a": "/link/a",
+	} {
+		if got, err := Abs(path); err != nil || got != dir+want {
+			t.Errorf("%s: got %s, %v; want %s", path, got, err, dir+want)
 		}
 	}
 }
