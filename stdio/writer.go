@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -14,6 +15,9 @@ import (
 // whole or not at all, so a process that ends while its peer is not reading
 // leaves no half of a short line behind.
 const joinSize = 4096
+
+// pieceSize bounds a write of a long line, so that a slow reader is seen to be reading.
+const pieceSize = 128 << 10
 
 // A Writer sends whole lines from any number of goroutines, in the order they
 // were queued. It writes as soon as it can, and joins what has piled up.
@@ -27,14 +31,14 @@ type Writer struct {
 	finish  func()
 
 	mu     sync.Mutex
-	chunks [][]byte // each is one write, and ends with a newline
+	chunks [][]byte // each ends with a newline
 	spare  []byte
 	closed bool
 	err    error
 }
 
-// NewWriter returns a Writer on out. It calls written after each write, so
-// that a caller who watches Queued can go on.
+// NewWriter returns a Writer on out. It calls written, which may be nil, after
+// each write, so that a caller who watches Queued can go on.
 func NewWriter(out io.Writer, written func()) *Writer {
 	w := &Writer{written: written, wake: make(chan struct{}, 1), done: make(chan struct{})}
 	w.finish = sync.OnceFunc(func() {
@@ -87,7 +91,7 @@ func (w *Writer) Close() {
 	w.signal()
 }
 
-// Abort is Close, but finishes only the write that has begun, so that the
+// Abort is Close, but finishes only the lines that have begun, so that the
 // stream ends with a whole line as soon as it can.
 func (w *Writer) Abort() {
 	w.aborted.Store(true)
@@ -138,15 +142,26 @@ func (w *Writer) run() {
 			if w.aborted.Load() {
 				return
 			}
-			if _, err := w.out.Write(chunk); err != nil {
+			if err := w.write(chunk); err != nil {
 				w.fail(err)
 				return
 			}
 			if batch[i] = nil; cap(chunk) == joinSize {
 				used = chunk[:0]
 			}
-			w.queued.Add(-int64(len(chunk)))
+		}
+	}
+}
+
+func (w *Writer) write(chunk []byte) error {
+	for piece := range slices.Chunk(chunk, pieceSize) {
+		if _, err := w.out.Write(piece); err != nil {
+			return err
+		}
+		w.queued.Add(-int64(len(piece)))
+		if w.written != nil {
 			w.written()
 		}
 	}
+	return nil
 }

@@ -19,7 +19,7 @@ func (h handOver) Write(p []byte) (int, error) {
 
 func TestLineIsWrittenWithoutWaitingForMore(t *testing.T) {
 	out := make(handOver)
-	w := NewWriter(out, func() {})
+	w := NewWriter(out, nil)
 	defer w.Close()
 	for _, line := range []string{"a", "b"} {
 		w.Send([]byte(line))
@@ -101,7 +101,7 @@ func TestAbortFinishesOnlyTheWriteThatHasBegun(t *testing.T) {
 	reader, out := io.Pipe()
 	w := NewWriter(out, func() {})
 	for range 3 {
-		w.Send(bytes.Repeat([]byte("x"), joinSize))
+		w.Send(bytes.Repeat([]byte("x"), 2*pieceSize))
 	}
 	if _, err := reader.Read(make([]byte, 1)); err != nil {
 		t.Fatal(err)
@@ -111,7 +111,7 @@ func TestAbortFinishesOnlyTheWriteThatHasBegun(t *testing.T) {
 		<-w.Done()
 		_ = out.Close()
 	}()
-	if rest, _ := io.ReadAll(reader); string(rest) != strings.Repeat("x", joinSize-1)+"\n" {
+	if rest, _ := io.ReadAll(reader); string(rest) != strings.Repeat("x", 2*pieceSize-1)+"\n" {
 		t.Errorf("%d more bytes were written", len(rest))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/mcpscript/mcpscript/internal/limits"
@@ -23,6 +24,9 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	l := &lineLink{session: s.NewSession("")}
 	l.writer = stdio.NewWriter(out, func() {
 		l.writes.Add(1)
+		if l.Queued() >= limits.QueuedOutputBytes/4 {
+			l.lateWrites.Add(1)
+		}
 		l.session.Resume()
 	})
 	l.session.Attach(l)
@@ -35,7 +39,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	case <-ctx.Done():
 	case <-l.writer.Done():
 	}
-	l.await(ctx, l.session.Drain(), func() int64 { return int64(l.session.conn.Started()) })
+	l.await(ctx, l.session.Drain(), func() int64 { return int64(l.session.conn.Started()) + l.lateWrites.Load() })
 	l.session.Close()
 	l.writer.Close()
 	l.await(ctx, l.writer.Done(), l.writes.Load)
@@ -55,6 +59,8 @@ type lineLink struct {
 	session *Session
 	writer  *stdio.Writer
 	writes  atomic.Int64
+	// lateWrites left the client so far behind that calls may be waiting for it.
+	lateWrites atomic.Int64
 }
 
 func (l *lineLink) Send(message []byte) { l.writer.Send(message) }
@@ -76,7 +82,7 @@ func (l *lineLink) read(lines *stdio.Reader) error {
 		case errors.Is(err, stdio.ErrTooLong):
 			why := fmt.Sprintf("the line was discarded: a message may hold %d MiB", limits.LineBytes>>20)
 			l.session.Handle(jsonrpc.Refused(jsonrpc.CodeInvalidRequest, why), l)
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF), errors.Is(err, syscall.ECONNRESET): // a socket that was closed with answers unread
 			return nil
 		case err != nil:
 			return fmt.Errorf("reading requests: %w", err)

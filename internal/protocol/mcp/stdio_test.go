@@ -7,7 +7,9 @@ import (
 	"runtime"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -162,6 +164,48 @@ func TestACallWaitsForAClientThatDoesNotReadItsReports(t *testing.T) {
 		c.expectPart("notifications/progress")
 		if synctest.Wait(); proceeded.Load() != 2 {
 			t.Error("the call still waits")
+		}
+	})
+}
+
+// readSlowly takes far longer than the grace after EOF for each MiB.
+func readSlowly(from io.Reader) string {
+	var all strings.Builder
+	for {
+		if _, err := io.CopyN(&all, from, 64<<10); err != nil {
+			return all.String()
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func TestASlowReaderLosesNothingAfterEOF(t *testing.T) {
+	text := strings.Repeat("x", limits.QueuedOutputBytes)
+	for name, work := range map[string]func(*run){
+		"a long result": func(r *run) { r.succeed(`{"content":[],"x":"` + text + `"}`) },
+		"a call that waits for the reader": func(r *run) {
+			r.Progress(backend.Progress{Message: text})
+			r.Listener.(backend.Pacer).WhenRoom(func() { go r.succeed(noBlocks) })
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				c := connect(t, Options{})
+				work(c.call(1, "pay", `"progressToken":1`))
+				_ = c.in.Close()
+				if got := readSlowly(c.out); !strings.Contains(got, text) || !strings.Contains(got, `"id":1,"result"`) || !strings.HasSuffix(got, "}\n") {
+					t.Errorf("got %d bytes, ending in %s", len(got), got[max(0, len(got)-200):])
+				}
+			})
+		})
+	}
+}
+
+func TestAResetSocketIsTheEndOfInput(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := NewServer(newBackend(), Options{Stderr: io.Discard})
+		if err := server.ServeStdio(t.Context(), iotest.ErrReader(syscall.ECONNRESET), io.Discard); err != nil {
+			t.Error(err)
 		}
 	})
 }
