@@ -63,7 +63,7 @@ func firstWideRow(rows []Row) (int, error) {
 	}
 	above, wide := rows[max(i, 0)], rows[header]
 	return 0, fmt.Errorf("line %d: the header is ambiguous: this row has %d cells, and line %d has %d\n"+
-		"if line %[3]d is the header, set the option skip to %[5]d; if this row is, add the missing names, or check the separator",
+		"if line %[3]d is the header, set the option skip to %[5]d; if this row is, add the missing names, quote a cell that holds the separator, or check the separator",
 		above.Line, above.Width(), wide.Line, wide.Width(), wide.Line-1)
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcpscript/mcpscript/engine/internal/lua/lua51"
 	"github.com/mcpscript/mcpscript/engine/internal/script"
+	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/script/builtin"
 	"github.com/mcpscript/mcpscript/internal/script/value"
 	"github.com/mcpscript/mcpscript/internal/text/scriptname"
@@ -32,6 +33,7 @@ type interpreter struct {
 	listMeta, dictMeta, objectMeta *lua.LTable
 	modules                        map[*lua.LTable]string
 	misses                         [4]miss // the latest first
+	warnedAt                       []backend.Position
 }
 
 // newInterpreter makes a script's globals. s is nil when nothing will run.

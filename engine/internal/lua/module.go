@@ -3,6 +3,7 @@ package lua
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -114,12 +115,35 @@ func (in *interpreter) arguments(l *lua.LState, first int, f *builtin.Func) (arg
 			args.Named = append(args.Named, value.F(key, in.value(v)))
 			return nil
 		})
+	} else if ok {
+		in.warnOfOptionsAsData(callOf(l), t, f, last-first)
 	}
 	args.Positional = make([]value.Value, last-first+1)
 	for i := range args.Positional {
 		args.Positional[i] = in.value(l.Get(first + i))
 	}
 	return args, err
+}
+
+// warnOfOptionsAsData notices s:get(key, {default = 5}), where the table itself is the default.
+func (in *interpreter) warnOfOptionsAsData(c *builtin.Call, t *lua.LTable, f *builtin.Func, index int) {
+	params := f.Params()
+	if index >= len(params) || params[index].Name != "default" {
+		return
+	}
+	key, _ := t.Next(lua.LNil)
+	if key == lua.LNil {
+		return
+	}
+	for ; key != lua.LNil; key, _ = t.Next(key) {
+		if !slices.ContainsFunc(params[index:], func(p builtin.Param) bool { return key == lua.LString(p.Name) }) {
+			return
+		}
+	}
+	if at := c.Thread.Caller(); !slices.Contains(in.warnedAt, at) {
+		in.warnedAt = append(in.warnedAt, at)
+		c.Write(fmt.Sprintf("warning: %s: this table is taken as the default value, not as options; give the default by position, and other options in a table after it\n", at))
+	}
 }
 
 // holdsOptions reports whether t, the last argument, holds named arguments. They

@@ -65,6 +65,8 @@ var messageAdvice = [...]struct {
 	{[]string{"op: string + int", "op: string + float", "op: int + string", "op: float + string"}, "convert one side with str(x), int(x) or float(x)"},
 	{[]string{" + NoneType", "op: NoneType + "}, `one side is None, as from env.get or d.get when there is no such name: give a default, as in (x or "")`},
 	{[]string{"op: int + bool", "op: bool + "}, "a bool is not a number: write int(x)"},
+	{[]string{"index operation re.Match"}, "write m.group(1)"},
+	{[]string{`sql.Result has no member "last`}, `add "returning id" to the statement, and run it with db.query`},
 	{[]string{"list has no .join "}, `write ", ".join(items)`},
 	{[]string{"dict has no ."}, `read a key with d["key"] or d.get("key")`},
 	{[]string{"field of dict"}, `set a key with d["key"] = value`},

@@ -3,6 +3,7 @@ package content
 import (
 	"cmp"
 	"net/http"
+	"path"
 	"strings"
 	"unicode/utf8"
 
@@ -44,9 +45,25 @@ func (e Encoder) Contents(uri string, v value.Value, mimeType string) (Block, er
 	b.Binary = v.Kind() == value.KindBytes || isBinaryType(mimeType) || !utf8.ValidString(b.Data) ||
 		mimeType == "" && strings.Contains(b.Data, "\x00")
 	if b.MIMEType = cmp.Or(mimeType, "text/plain"); b.Binary && mimeType == "" {
-		b.MIMEType = Sniff(b.Data)
+		if b.MIMEType = Sniff(b.Data); b.MIMEType == "application/zip" {
+			b.MIMEType = zipType(uri)
+		}
 	}
 	return b, err
+}
+
+// zipType tells an office document from the zip file that it is stored as.
+func zipType(uri string) string {
+	const office = "application/vnd.openxmlformats-officedocument."
+	switch strings.ToLower(path.Ext(uri)) {
+	case ".xlsx":
+		return office + "spreadsheetml.sheet"
+	case ".docx":
+		return office + "wordprocessingml.document"
+	case ".pptx":
+		return office + "presentationml.presentation"
+	}
+	return "application/zip"
 }
 
 func isBinaryType(mimeType string) bool {

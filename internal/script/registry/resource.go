@@ -77,9 +77,19 @@ func (r *Resource) variables(uri string) value.Dict {
 		case found == nil || i < 0:
 		case taken[i].Type == "array":
 			args.Set(name, value.Strings(found))
+		case taken[i].Type == "integer" && len(found) == 1:
+			args.Set(name, value.String(unpadded(found[0])))
 		default:
 			args.Set(name, value.String(strings.Join(found, r.pattern.Separator(name))))
 		}
 	}
 	return args
+}
+
+// unpadded drops the zeros that a URI puts before a number, as in 2026/02.
+func unpadded(number string) string {
+	for len(number) > 1 && number[0] == '0' && '0' <= number[1] && number[1] <= '9' {
+		number = number[1:]
+	}
+	return number
 }
