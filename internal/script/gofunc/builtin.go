@@ -24,20 +24,24 @@ func (f Function) Builtin() (*builtin.Func, error) {
 		return nil, err
 	}
 	return builtin.DefineParams(f.Name, p.returns(), f.Doc, params, func(c *builtin.Call, args []value.Value) (value.Value, error) {
-		in := reflect.New(p.in).Elem()
+		plain := make([]value.Value, len(args))
 		for i, given := range args {
 			var err error
 			if given != nil {
-				given, err = value.Plain(given)
-			}
-			if err == nil {
-				err = fromScript.decodeField(p.params.fields[i], given, in)
+				plain[i], err = value.Plain(given)
 			}
 			if err != nil {
 				return nil, value.AtKey(err, params[i].Name)
 			}
 		}
-		return p.run(c, in)
+		return p.run(c, func(in reflect.Value) error {
+			for i, given := range plain {
+				if err := fromScript.decodeField(p.params.fields[i], given, in); err != nil {
+					return value.AtKey(err, params[i].Name)
+				}
+			}
+			return nil
+		})
 	}), nil
 }
 

@@ -27,9 +27,17 @@ func (s *shape) notation(outer ...*shape) string {
 	}[s.kind]
 }
 
+// A direction is what a schema describes: a tool's arguments or its result.
+type direction bool
+
+const (
+	input  direction = false
+	output direction = true
+)
+
 // schema writes s as a JSON Schema that suits the strictest host: no $ref, no
-// anyOf and one type for each property.
-func (s *shape) schema(outer ...*shape) value.Dict {
+// anyOf and, in the input, one type for each property.
+func (d direction) schema(s *shape, outer ...*shape) value.Dict {
 	repeated := slices.Contains(outer, s)
 	outer = append(outer, s)
 	switch {
@@ -37,29 +45,40 @@ func (s *shape) schema(outer ...*shape) value.Dict {
 		return objectSchema(value.Dict{}, value.Bool(true))
 	case repeated && s.kind == list:
 		return append(typed("array"), value.F("items", value.Dict{}))
-	case repeated, s.kind == anything, s.kind == ownJSON:
+	case repeated, s.kind == anything, s.kind == ownJSON, d == output && s.onlyReadsText:
 		return value.Dict{}
 	}
 	switch s.kind {
 	case pointer:
-		return s.elem.schema(outer...)
+		return d.schema(s.elem, outer...)
 	case list:
-		return append(typed("array"), value.F("items", s.elem.schema(outer...)))
+		return append(typed("array"), value.F("items", d.orNull(s.elem, d.schema(s.elem, outer...))))
 	case dict:
-		return objectSchema(value.Dict{}, s.elem.schema(outer...))
+		return objectSchema(value.Dict{}, d.orNull(s.elem, d.schema(s.elem, outer...)))
 	case record:
-		return s.recordSchema(outer)
+		return d.recordSchema(s, outer)
 	case data:
 		return append(typed("string"), value.F("description", value.String("base64")))
 	}
 	return typed([...]string{ownText: "string", boolean: "boolean", integer: "integer", number: "number", text: "string"}[s.kind])
 }
 
-func (s *shape) recordSchema(outer []*shape) value.Dict {
+// orNull adds null to doc, the schema of s, if a result may have a nil pointer there.
+func (d direction) orNull(s *shape, doc value.Dict) value.Dict {
+	if name := doc.Get("type"); d == output && s.kind == pointer && name != nil {
+		doc.Set("type", value.List{name, value.String("null")})
+	}
+	return doc
+}
+
+func (d direction) recordSchema(s *shape, outer []*shape) value.Dict {
 	properties := value.Dict{}
 	var required []string
 	for _, f := range s.fields {
-		property := f.schema(outer...)
+		property := d.schema(f.shape, outer...)
+		if f.kind == pointer { // it is left out when nil, but may point to another
+			property = d.orNull(f.elem, property)
+		}
 		if f.doc != "" && f.pointee().kind == data {
 			property.Set("description", value.String(f.doc+" (base64)"))
 		} else if f.doc != "" {

@@ -63,17 +63,16 @@ func (p prepared) returnsNothing() bool {
 	return p.out.Kind() == reflect.Struct && p.out.NumField() == 0
 }
 
-// run calls the function while other calls go on, and copies its result.
-func (p prepared) run(c *builtin.Call, in reflect.Value) (result value.Value, err error) {
+// run fills in the arguments, calls the function and copies its result, all
+// while other calls go on.
+func (p prepared) run(c *builtin.Call, fill func(in reflect.Value) error) (result value.Value, err error) {
 	ctx, cancel := context.WithCancel(c.Context)
 	defer cancel()
-	err = c.Wait(func() (err error) {
-		defer func() {
-			if fault := recover(); fault != nil {
-				c.Write(fmt.Sprintf("panic: %v\n%s", fault, debug.Stack()))
-				err = fmt.Errorf("panic: %v", fault)
-			}
-		}()
+	work := func() error {
+		in := reflect.New(p.in).Elem()
+		if err := fill(in); err != nil {
+			return err
+		}
 		out, err := p.call(ctx, in)
 		if err != nil || p.returnsNothing() {
 			result = value.Null{}
@@ -83,6 +82,38 @@ func (p prepared) run(c *builtin.Call, in reflect.Value) (result value.Value, er
 			return value.AtKey(err, "result")
 		}
 		return nil
-	})
+	}
+	err = c.Wait(func() error { return guard(c, work) })
 	return result, err
+}
+
+var errGoexit = errors.New("the Go function called runtime.Goexit\nreturn an error instead")
+
+// guard runs the program's own code, and makes an error of each way in which it
+// fails. Only a goroutine of its own can contain runtime.Goexit.
+func guard(c *builtin.Call, work func() error) error {
+	ended := make(chan error, 1)
+	go func() {
+		err := errGoexit
+		defer func() {
+			if fault := recover(); fault != nil {
+				c.Write(fmt.Sprintf("panic: %v\n%s", fault, debug.Stack()))
+				err = fmt.Errorf("panic: %v", fault)
+			}
+			ended <- err
+		}()
+		err = readable(work())
+	}()
+	return <-ended
+}
+
+// readable tries the methods of err, so that any panic comes now.
+func readable(err error) error {
+	if v := reflect.ValueOf(err); v.Kind() == reflect.Pointer && v.IsNil() && fmt.Sprint(err) == "<nil>" { // it has no text of its own
+		return fmt.Errorf("the Go function's error is a nil %T, which counts as an error\nreturn a plain nil for success", err)
+	}
+	if err != nil {
+		_, _ = err.Error(), errors.Is(err, errGoexit)
+	}
+	return err
 }

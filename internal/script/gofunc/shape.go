@@ -17,7 +17,7 @@ type kind uint8
 const (
 	anything kind = iota // an empty interface
 	ownJSON              // it has MarshalJSON or UnmarshalJSON
-	ownText              // it has MarshalText or UnmarshalText, as time.Time does
+	ownText              // it has MarshalText or UnmarshalText, and any MarshalJSON gives a string, as with time.Time
 	boolean
 	integer
 	number
@@ -34,6 +34,8 @@ type shape struct {
 	kind   kind
 	elem   *shape  // of a list, a dict or a pointer
 	fields []field // of a record
+	// onlyReadsText marks an ownText that is not a string in a result.
+	onlyReadsText bool
 }
 
 // A field is a member of a struct, named as encoding/json would name it.
@@ -67,6 +69,8 @@ func (known shapes) of(t reflect.Type) (s *shape, err error) {
 		s.elem, err = known.of(t.Elem())
 	case record:
 		s.fields, err = known.fields(t, nil)
+	case ownText:
+		s.onlyReadsText = writesNoString(t)
 	}
 	return s, err
 }
@@ -79,6 +83,9 @@ func kindOf(t reflect.Type) (kind, error) {
 	case k == reflect.Interface && t.NumMethod() == 0:
 		return anything, nil
 	case address.Implements(reflect.TypeFor[encoding.TextMarshaler]()), address.Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		if address.Implements(reflect.TypeFor[json.Marshaler]()) && writesNoString(t) { // as with big.Int
+			return ownJSON, nil
+		}
 		return ownText, nil
 	case address.Implements(reflect.TypeFor[json.Marshaler]()), address.Implements(reflect.TypeFor[json.Unmarshaler]()), t == reflect.TypeFor[json.Number]():
 		return ownJSON, nil
@@ -100,6 +107,13 @@ func kindOf(t reflect.Type) (kind, error) {
 		return record, nil
 	}
 	return 0, fmt.Errorf("scripts have nothing like the type %s\nuse a string, number, bool, slice, struct or map with string keys, or tag the field `json:\"-\"`", t)
+}
+
+// writesNoString tries the zero value of t, and is false if that cannot be written.
+func writesNoString(t reflect.Type) bool {
+	defer func() { _ = recover() }()
+	encoded, err := json.Marshal(reflect.New(t).Interface())
+	return err == nil && encoded[0] != '"'
 }
 
 // fields lists the members of t. Those of an embedded struct count as its own.
@@ -147,17 +161,22 @@ func (known shapes) field(member reflect.StructField, index []int) (f field, err
 	if !ok {
 		return f, nil
 	}
-	if f.def = value.JSON(def); f.pointee().kind == text || f.pointee().kind == ownText {
+	f.def = value.JSON(def)
+	if k := f.pointee().kind; k == text || k == ownText || k == ownJSON && f.checkDefault(member.Type) != nil {
 		f.def, _ = value.AppendJSON(nil, value.String(def)) // every string encodes
 	}
-	plain, err := value.Plain(f.def)
-	if err == nil {
-		err = fromClient.decode(f.shape, plain, reflect.New(member.Type).Elem())
-	}
-	if err != nil {
+	if err := f.checkDefault(member.Type); err != nil {
 		return f, fmt.Errorf("the default %q: %w", def, err)
 	}
 	return f, nil
+}
+
+func (f field) checkDefault(t reflect.Type) error {
+	plain, err := value.Plain(f.def)
+	if err != nil {
+		return err
+	}
+	return fromClient.decode(f.shape, plain, reflect.New(t).Elem())
 }
 
 // pointee returns the shape behind any pointers.

@@ -2,6 +2,7 @@ package gofunc
 
 import (
 	"errors"
+	"fmt"
 	"reflect"
 
 	"github.com/mcpscript/mcpscript/internal/backend"
@@ -22,17 +23,21 @@ func (f Function) Tool(at backend.Position) (*registry.Tool, error) {
 		return nil, errors.New("it has no name")
 	}
 	tool := &registry.Tool{Function: handler{p}, Tool: backend.Tool{Name: f.Name, Description: f.Doc, At: at}}
-	if tool.Input, err = schema.Compile(p.params.schema()); err != nil {
+	if tool.Input, err = schema.Compile(input.schema(p.params)); err != nil {
 		return nil, err
 	}
 	tool.InputSchema = tool.Input.JSON
-	if p.result.pointee().kind == record && !p.returnsNothing() {
-		if tool.Output, err = schema.Compile(p.result.schema()); err != nil {
+	if p.hasOutputSchema() {
+		if tool.Output, err = schema.Compile(output.schema(p.result)); err != nil {
 			return nil, err
 		}
 		tool.OutputSchema = tool.Output.JSON
 	}
 	return tool, nil
+}
+
+func (p prepared) hasOutputSchema() bool {
+	return p.result.pointee().kind == record && !p.returnsNothing()
 }
 
 // A handler stands where a script's function would in a tool.
@@ -49,13 +54,20 @@ func (h handler) Call(*builtin.Call, ...value.Value) (value.Value, error) {
 }
 
 func (h handler) CallNamed(c *builtin.Call, args value.Dict) (value.Value, error) {
-	in := reflect.New(h.in).Elem()
-	if err := fromClient.decode(h.params, args, in); err != nil {
-		return nil, &registry.ArgumentsError{Err: err}
-	}
-	result, err := h.run(c, in)
-	if err != nil {
+	result, err := h.run(c, func(in reflect.Value) error {
+		if err := fromClient.decode(h.params, args, in); err != nil {
+			return &registry.ArgumentsError{Err: err}
+		}
+		return nil
+	})
+	switch _, inArguments := err.(*registry.ArgumentsError); {
+	case inArguments:
+		return nil, err
+	case err != nil:
 		return nil, &builtin.Error{Message: err.Error(), Deliberate: true, Cause: err}
+	case result.Kind() == value.KindNull && h.hasOutputSchema():
+		return nil, fmt.Errorf("the result is a nil %s, but a tool with an output schema must give an object\n"+
+			"return an error, or a struct that has the pointer as a field", h.out)
 	}
 	return result, nil
 }
