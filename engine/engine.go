@@ -31,6 +31,7 @@ type Engine struct {
 	secrets *secret.Set
 
 	replacement replacement
+	scripts     []*builtin.Script // even those that failed to load
 
 	catalog backend.Catalog
 	index   index
@@ -38,8 +39,11 @@ type Engine struct {
 }
 
 // New returns an Engine that has loaded nothing yet. Scripts print to stderr,
-// which must be safe for concurrent use.
+// which must be safe for concurrent use. If it is nil, what they print is dropped.
 func New(config backend.Config, stderr io.Writer) *Engine {
+	if stderr == nil {
+		stderr = io.Discard
+	}
 	modules := bindings.Modules()
 	if config.Testing {
 		modules = append(modules, bindings.TestModule())
@@ -54,8 +58,12 @@ func New(config backend.Config, stderr io.Writer) *Engine {
 func (e *Engine) Snapshot() *backend.Snapshot { return e.sources.snapshot() }
 
 // Load runs the top level of each script. It goes on past a script that fails,
-// so that its error, a *backend.LoadError, has every problem.
+// so that its error, a *backend.LoadError, has every problem. Loading again takes
+// a new Engine.
 func (e *Engine) Load(ctx context.Context) error {
+	if e.index.entries != nil {
+		return e.loadError([]error{errors.New("Load was already called on this Engine\nmake another with engine.New")})
+	}
 	if len(e.config.Paths) == 0 {
 		return e.loadError([]error{errors.New("there is nothing to load\nname a script or a folder in Config.Paths")})
 	}
@@ -84,6 +92,19 @@ func (e *Engine) Load(ctx context.Context) error {
 	return nil
 }
 
+// Close does what Replaced does, and closes the scripts' databases and stores,
+// even after a failed Load. Call it once Load and every Run have returned.
+// The Engine then serves nothing.
+func (e *Engine) Close() {
+	e.live.mu.Lock()
+	e.live.current.Store(nil)
+	e.live.mu.Unlock()
+	e.Replaced()
+	for _, s := range e.scripts {
+		s.Close()
+	}
+}
+
 // check looks for errors in the source of every file that was read.
 func (e *Engine) check(served []string) (failures []error) {
 	files := e.sources.opened()
@@ -107,6 +128,7 @@ func (e *Engine) loadScript(ctx context.Context, path string) []error {
 	}
 	language := languageOf(path)
 	s := &builtin.Script{Path: file.Name, Dir: e.sources.folderOf(file), Args: e.config.Args, Stderr: e.stderr, Changed: e.changed}
+	e.scripts = append(e.scripts, s)
 	s.Secrets, s.StandIn, s.Replaced = e.secrets, e.standIns(s), e.replacement.context()
 	s.Grants, err = grant.New(grant.Config{
 		Dir: s.Dir, Flags: e.config.Grants, Sandbox: e.config.Sandbox, Protected: e.sources.protected, Lua: language.Extension == scriptname.Lua,

@@ -11,6 +11,7 @@ import (
 func Example() {
 	ctx := context.Background()
 	scripts := engine.New(engine.Config{Paths: []string{"testdata/greet.star"}}, io.Discard)
+	defer scripts.Close()
 	if err := scripts.Load(ctx); err != nil {
 		fmt.Println(err)
 		return

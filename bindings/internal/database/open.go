@@ -48,7 +48,10 @@ func Open(c *builtin.Call, name string, mode Mode) (*DB, error) {
 				return err
 			}
 		}
-		first, _ := all.databases.LoadOrStore(id, db)
+		first, known := all.databases.LoadOrStore(id, db)
+		if !known {
+			c.Script.Defer(db.close)
+		}
 		db = first.(*DB)
 		return nil
 	})

@@ -142,7 +142,7 @@ func undo(ctx context.Context, cn session, text string) error {
 	return cn.control(extended, text)
 }
 
-// close ends a database in memory.
+// close ends every connection, and with them a database in memory.
 func (db *DB) close() {
 	db.mu.Lock()
 	db.closed = true

@@ -39,8 +39,10 @@ func (db *DB) openMemory(c *builtin.Call, mode Mode) (err error) {
 	}
 	r := rules{grants: c.Script.Grants, mode: mode}
 	db.connect = func(ctx context.Context) (conn, error) { return connectMemory(ctx, uri, r) }
-	if !c.Loading() {
-		c.Defer(func() { db.close(); free() })
+	if end := func() { db.close(); free() }; c.Loading() {
+		c.Script.Defer(end)
+	} else {
+		c.Defer(end)
 	}
 	if mode == Serial {
 		return nil

@@ -47,7 +47,8 @@ type Script struct {
 	// HasMemoryDatabase is set once the top level has opened an SQL database in memory.
 	HasMemoryDatabase atomic.Bool
 
-	state sync.Map
+	state   sync.Map
+	closers closers
 }
 
 // StateOf returns the script's one T, which starts as the zero value. A module
@@ -59,6 +60,29 @@ func StateOf[T any](s *Script) *T {
 		state, _ = s.state.LoadOrStore(key, new(T))
 	}
 	return state.(*T)
+}
+
+// closers are what Script.Close runs.
+type closers struct {
+	mu  sync.Mutex
+	all []func()
+}
+
+// Defer has cleanup run by Close. A worker never calls that: it exits.
+func (s *Script) Defer(cleanup func()) {
+	s.closers.mu.Lock()
+	defer s.closers.mu.Unlock()
+	s.closers.all = append(s.closers.all, cleanup)
+}
+
+// Close runs what was deferred, once.
+func (s *Script) Close() {
+	s.closers.mu.Lock()
+	defer s.closers.mu.Unlock()
+	for _, cleanup := range s.closers.all {
+		cleanup()
+	}
+	s.closers.all = nil
 }
 
 // A Thread is an interpreter's state for one Call.
