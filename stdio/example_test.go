@@ -31,7 +31,7 @@ func ExampleReader() {
 
 func ExampleWriter() {
 	var out strings.Builder
-	w := stdio.NewWriter(&out, func() {})
+	w := stdio.NewWriter(&out, nil)
 	w.Send([]byte(`{"id":1}`))
 	w.Send([]byte(`{"id":2}`))
 	w.Close()

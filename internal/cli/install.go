@@ -12,7 +12,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/install"
 	"github.com/mcpscript/mcpscript/internal/script/grant"
 	"github.com/mcpscript/mcpscript/internal/sys/samepath"
@@ -66,16 +65,10 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 		return err
 	}
 	a.warnOfRelativeValues(server.Env)
-	catalog, err := a.checkLoads(cmd.Context(), flags.serve.scriptFlags, paths, config, &server)
+	kept := config.KeptEnv(server)
+	catalog, err := a.checkLoads(cmd.Context(), flags.serve.scriptFlags, paths, config.Host, &server, kept)
 	if err != nil {
 		return err
-	}
-	secrets, earlier := secretsOf(catalog.Settings), server
-	earlier.Env = nil
-	for name, text := range config.Env(earlier) { // a diff shows the old values too
-		if slices.ContainsFunc(catalog.Settings, func(s backend.Setting) bool { return s.Secret && s.Name == name }) {
-			secrets.Add(name, text)
-		}
 	}
 	result, err := config.Add(server)
 	if err != nil {
@@ -84,6 +77,8 @@ func (a *app) install(cmd *cobra.Command, flags *installFlags, args []string) er
 	if strings.Contains(filepath.ToSlash(server.Command), "/_npx/") {
 		a.say("warning: the host will run this mcpscript from npx's cache, which npm may clear\nto keep one, use npm install --global, and run this again without npx")
 	}
+	secrets := secretsOf(catalog.Settings)
+	addSecrets(secrets, catalog.Settings, func(name string) string { return kept[name] }) // a diff shows the old values too
 	result.Diff = secrets.Mask(result.Diff)
 	summary := "added %q to %s"
 	if !result.Changed {

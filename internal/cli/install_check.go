@@ -16,10 +16,12 @@ import (
 	"github.com/mcpscript/mcpscript/internal/cli/lint"
 )
 
-// checkLoads loads the scripts with the variables that the host will add, and
-// says what will not work there.
-func (a *app) checkLoads(ctx context.Context, flags *scriptFlags, paths []string, config install.Config, server *install.Server) (*backend.Catalog, error) {
-	env := config.Env(*server)
+// checkLoads loads the scripts with the variables that the host will add, which
+// are the server's and those kept from its entry, and says what will not work there.
+func (a *app) checkLoads(ctx context.Context, flags *scriptFlags, paths []string, host install.Host, server *install.Server, kept map[string]string) (*backend.Catalog, error) {
+	env := map[string]string{}
+	maps.Copy(env, kept)
+	maps.Copy(env, server.Env)
 	flags.config.Strict = true
 	catalog, err := a.loadWithSettings(ctx, flags, paths, server, env)
 	var flaws error
@@ -34,7 +36,7 @@ func (a *app) checkLoads(ctx context.Context, flags *scriptFlags, paths []string
 	if flaws != nil {
 		a.say("the server loads, but check rejects it, and calls that reach these lines will fail:\n%v", flaws)
 	}
-	for _, warning := range append(warnings(catalog), lint.Refusals(catalog, config.Host.Name, server.Name)...) {
+	for _, warning := range append(warnings(catalog), lint.Refusals(catalog, host.Name, server.Name)...) {
 		a.say("%s", warning)
 	}
 	for _, name := range slices.Sorted(maps.Keys(flags.config.Env)) {
@@ -44,8 +46,8 @@ func (a *app) checkLoads(ctx context.Context, flags *scriptFlags, paths []string
 	}
 	maps.Copy(env, flags.config.Env)
 	a.warnUnset(catalog, env)
-	a.warnOfPrograms(catalog, config.Host, env)
-	a.warnOfNetwork(catalog, config.Host, env)
+	a.warnOfPrograms(catalog, host, env)
+	a.warnOfNetwork(catalog, host, env)
 	return catalog, nil
 }
 

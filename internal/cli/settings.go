@@ -84,12 +84,16 @@ func printSettings(settings []backend.Setting, look console.Style) {
 // secretsOf returns the values that the secret settings have in this process.
 func secretsOf(settings []backend.Setting) *secret.Set {
 	secrets := &secret.Set{}
+	addSecrets(secrets, settings, os.Getenv)
+	return secrets
+}
+
+func addSecrets(secrets *secret.Set, settings []backend.Setting, valueOf func(name string) string) {
 	for _, s := range settings {
 		if s.Secret {
-			secrets.Add(s.Name, os.Getenv(s.Name))
+			secrets.Add(s.Name, valueOf(s.Name))
 		}
 	}
-	return secrets
 }
 
 type traceFunc = func(incoming bool, message []byte)

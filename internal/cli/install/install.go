@@ -75,15 +75,12 @@ func (c Config) Add(s Server) (Result, error) {
 	return result, err
 }
 
-// Env returns the variables that s has once it is added: its own, and those
-// that it keeps from an earlier Add.
-func (c Config) Env(s Server) map[string]string {
-	env := map[string]string{}
+// KeptEnv returns the variables of the entry that adding s would update, if there is one.
+func (c Config) KeptEnv(s Server) map[string]string {
 	if entry := c.entries()[s.Name]; entry.runs(s.Command) && (entry.otherScript(s) == "" || s.Replace) {
-		env = entry.env()
+		return entry.env()
 	}
-	maps.Copy(env, s.Env)
-	return env
+	return nil
 }
 
 // NamesFor returns the servers that word stands for: the one of that name, or else
@@ -109,16 +106,22 @@ func (c Config) NamesFor(word, command string) []string {
 
 // entries returns none for a broken config, which an edit then reports.
 func (c Config) entries() map[string]saved {
+	file, err := readFile(c.Path)
+	if err != nil {
+		return nil
+	}
+	text, err := encodingOf(file.data).decode(file.data)
+	if err != nil {
+		return nil
+	}
+	config, err := c.Host.format().decode(text)
+	if err != nil {
+		return nil
+	}
 	entries := map[string]saved{}
-	c.DryRun = true
-	_, _ = c.edit("", func(d *document, _ any) error {
-		config, err := d.format.decode(d.text)
-		servers, _ := config[c.Host.key].(map[string]any)
-		for name, entry := range servers {
-			entries[name] = savedFrom(entry)
-		}
-		return err
-	})
+	for name, entry := range savedFrom(config[c.Host.key]) {
+		entries[name] = savedFrom(entry)
+	}
 	return entries
 }
 

@@ -55,7 +55,7 @@ func (p *program) start() error {
 		closeAll(ourIn, ourOut)
 		return err
 	}
-	p.stdin, p.stdout, p.out = ourIn, ourOut, stdio.NewWriter(onlyWriter{ourIn}, func() {})
+	p.stdin, p.stdout, p.out = ourIn, ourOut, stdio.NewWriter(onlyWriter{ourIn}, nil)
 	go p.read()
 	go p.wait()
 	return nil
