@@ -14,6 +14,7 @@ import (
 	"github.com/mcpscript/mcpscript/internal/backend"
 	"github.com/mcpscript/mcpscript/internal/cli/install"
 	"github.com/mcpscript/mcpscript/internal/cli/lint"
+	"github.com/mcpscript/mcpscript/internal/script/grant"
 )
 
 // checkLoads loads the scripts with the variables that the host will add, which
@@ -79,13 +80,12 @@ func (a *app) warnUnset(catalog *backend.Catalog, env map[string]string) {
 // namesInShell puts this shell's variables in place of a pattern such as APP_*. A bare * would name them all, so it names none.
 func namesInShell(grants []string) (names []string) {
 	for _, granted := range grants {
-		prefix, isPattern := strings.CutSuffix(granted, "*")
-		if !isPattern {
+		if !strings.HasSuffix(granted, "*") {
 			names = append(names, granted)
 			continue
 		}
 		for _, variable := range slices.Sorted(slices.Values(os.Environ())) {
-			if name, _, _ := strings.Cut(variable, "="); prefix != "" && strings.HasPrefix(name, prefix) {
+			if name, _, _ := strings.Cut(variable, "="); granted != "*" && grant.CoversVariable(granted, name) {
 				names = append(names, name)
 			}
 		}

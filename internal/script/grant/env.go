@@ -34,16 +34,16 @@ func (s *Set) Environ() []string {
 	})
 }
 
-// allowsVariable keeps wildcards away from the server's own keys and tokens.
 func (s *Set) allowsVariable(name string) bool {
+	return slices.ContainsFunc(s.listed.Env, func(pattern string) bool { return CoversVariable(pattern, name) })
+}
+
+// CoversVariable reports whether an env grant covers a name. It keeps wildcards
+// away from the server's own keys and tokens.
+func CoversVariable(pattern, name string) bool {
 	if onWindows {
-		name = strings.ToUpper(name)
+		pattern, name = strings.ToUpper(pattern), strings.ToUpper(name)
 	}
-	return slices.ContainsFunc(s.listed.Env, func(pattern string) bool {
-		if onWindows {
-			pattern = strings.ToUpper(pattern)
-		}
-		prefix, wildcard := strings.CutSuffix(pattern, "*")
-		return name == pattern || wildcard && strings.HasPrefix(name, prefix) && !strings.HasPrefix(name, "MCPSCRIPT_")
-	})
+	prefix, wildcard := strings.CutSuffix(pattern, "*")
+	return name == pattern || wildcard && strings.HasPrefix(name, prefix) && !strings.HasPrefix(name, "MCPSCRIPT_")
 }
